@@ -1,0 +1,3 @@
+"""Auto-graded exercises, derivations and quizzes."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Gives plain pytest the fixtures that checks use."""

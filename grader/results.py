@@ -1,0 +1,156 @@
+"""The immutable record of marks, and the one place that strips it for students."""
+
+from collections.abc import Iterable, Sequence
+from math import fsum
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+FORMAT = 1
+
+Kind = Literal["code", "derivation", "quiz"]
+Status = Literal[
+    "passed",
+    "partial",
+    "failed",
+    "not_started",
+    "blocked",
+    "timed_out",
+    "crashed",
+    "needs_review",
+    "grader_error",
+]
+LineStatus = Literal["sound", "broken", "follows", "unreadable", "undecided", "ignored", "read"]
+
+# Their zero was not earned, so no export may write it as a mark.
+UNSETTLED: frozenset[Status] = frozenset({"needs_review", "grader_error"})
+
+
+class Line(Struct, frozen=True, gc=False):
+    """One line of a written answer, and how it was read."""
+
+    text: str
+    latex: str  # empty where the line is unreadable
+    status: LineStatus  # "follows": sound, but after a slip; "read": readable, and not judged
+    message: str = ""
+
+
+class Item(Struct, frozen=True, kw_only=True, gc=False):
+    """The outcome of one check or question.
+
+    Fields marked "authored" are Markdown with `$...$` maths, written by the course's author.
+    Every other string may hold a student's text and is shown as plain text.
+    """
+
+    topic: str
+    id: str
+    kind: Kind
+    function: str | None = None
+    status: Status
+    score: float
+    max_score: float  # zero for a practice question
+    mistake: str | None = None
+    message: str = ""  # what is wrong
+    title: str = ""  # authored
+    hidden: bool = False  # a hidden check, or a question whose key stays with the staff
+    advice: str = ""  # authored: what to do about a failure
+    mistake_title: str = ""  # authored
+    hint: str = ""  # authored: what to do about the named mistake
+    traceback: str = ""  # the student's frames only
+    output: str = ""  # what the student's code printed
+    prompt: str = ""  # authored
+    answer: str = ""  # as typed
+    lines: tuple[Line, ...] = ()
+    chosen: tuple[str, ...] = ()  # labels of the options that were ticked
+    explanation: str = ""  # authored; gives the key away
+    signature: str = ""  # shared by wrong answers that behave alike or are equal formulas
+
+
+class TopicResult(Struct, frozen=True, kw_only=True, gc=False):
+    """One topic of one submission: the unit that is graded, cached and resumed."""
+
+    topic: str
+    items: tuple[Item, ...]
+    warnings: tuple[str, ...] = ()  # about the files as a whole; they cost no marks
+    isolation: str = ""  # how the code was confined; empty where none ran
+
+
+class StudentResult(Struct, frozen=True, kw_only=True, gc=False):
+    id: str
+    name: str = ""
+    score: float
+    max_score: float
+    items: tuple[Item, ...]
+    warnings: tuple[str, ...] = ()
+    isolation: str = ""
+
+    @property
+    def settled(self) -> bool:
+        """Whether `score` is final, with no marks waiting on the staff or on a rerun."""
+        return not any(item.status in UNSETTLED and item.max_score for item in self.items)
+
+
+class Grade(Struct, frozen=True, kw_only=True, gc=False):
+    """What goes on the record, after weights, adjustments and any late penalty."""
+
+    student: str
+    score: float | None  # None: ungraded, which is not zero
+    max_score: float
+    notes: tuple[str, ...] = ()  # why it differs from the computed marks; the student sees them
+
+
+class Notice(Struct, frozen=True, kw_only=True, gc=False):
+    """Something for the instructor's attention that is not an item."""
+
+    kind: Literal["unplaced", "missing", "late", "flag", "adjustment"]
+    student: str | None
+    message: str
+
+
+def total(points: Iterable[float]) -> float:
+    return round(fsum(points), 6)
+
+
+def combine(student: str, topics: Sequence[TopicResult], name: str = "") -> StudentResult:
+    items = tuple(item for topic in topics for item in topic.items)
+    return StudentResult(
+        id=student,
+        name=name,
+        score=total(item.score for item in items),
+        max_score=total(item.max_score for item in items),
+        items=items,
+        warnings=tuple(warning for topic in topics for warning in topic.warnings),
+        isolation=", ".join(sorted({topic.isolation for topic in topics} - {""})),
+    )
+
+
+_HIDDEN_CHECK_MESSAGES: dict[Status, str] = {
+    "failed": "This hidden check did not pass.",
+    "not_started": "This function is not started.",
+    "blocked": "This hidden check could not run, because of a problem shown under another check.",
+    "timed_out": "Your code ran out of time on this hidden check.",
+    "crashed": "Your code crashed on this hidden check.",
+}
+_GRADER_ERROR_MESSAGE = "The grader failed here. That is not your fault, and it is not a zero."
+
+
+def for_student(result: StudentResult, *, explain: bool = False) -> StudentResult:
+    """The result without hidden material. Every student-facing renderer starts from this.
+
+    `explain` keeps the explanations of graded questions, which give their keys away.
+    """
+    return replace(result, items=tuple(_disclosed(item, explain) for item in result.items))
+
+
+def _disclosed(item: Item, explain: bool) -> Item:
+    if item.status == "grader_error":
+        # The staff's message quotes the failing check.
+        message = _GRADER_ERROR_MESSAGE
+        item = replace(item, message=message, traceback="", output="")
+    elif item.hidden and item.kind == "code":
+        # An exception's text or a printed line could carry the check's inputs.
+        message = _HIDDEN_CHECK_MESSAGES.get(item.status, "")
+        item = replace(item, message=message, traceback="", output="")
+    explanation = item.explanation if explain or not item.hidden else ""
+    return replace(item, explanation=explanation, signature="")

@@ -1,0 +1,18 @@
+"""What a student handed in, whatever it arrived as."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from msgspec import Struct
+
+# One topic's files, by canonical name: `<topic>.py`, `<topic>.md` and any helper modules that the
+# code imports (`helpers.py`, `utils/linalg.py`). A file that was not handed in is absent.
+Files = Mapping[str, str]
+
+
+class Submission(Struct, frozen=True, kw_only=True):
+    id: str
+    work: Mapping[str, Files]  # by topic id
+    name: str = ""
+    submitted_at: datetime | None = None  # naive where the LMS gives no zone
+    late: bool = False  # the LMS's own flag
