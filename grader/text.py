@@ -12,21 +12,21 @@ _ENCODINGS += ["cp932", "gb18030", "cp949"]
 
 def decode(data: bytes) -> str:
     """Text with `\\n` line ends and no byte-order mark, however it was saved."""
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = _guess(data)
-    else:
-        if "\0" in text:
-            text = _guess(data)
+    text = data.decode(encoding_of(data), "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _guess(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
+    """The name of the codec that reads `data`."""
+    try:
+        if "\0" not in data.decode("utf-8"):
+            return "utf-8-sig" if data.startswith(b"\xef\xbb\xbf") else "utf-8"
+    except UnicodeDecodeError:
+        pass
     from charset_normalizer import from_bytes
 
     best = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    return data.decode("cp1252", "replace") if best is None else str(best)
+    return "cp1252" if best is None else best.encoding
 
 
 def read_text(path: Path) -> str:

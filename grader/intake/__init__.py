@@ -1,0 +1,25 @@
+"""Downloads, rosters and extension lists, read as people and their systems save them."""
+
+from grader.intake.extensions import Extension, read_extensions
+from grader.intake.matching import match_roster
+from grader.intake.model import Intake
+from grader.intake.reading import read_submissions, read_workspace
+from grader.intake.roster import Roster, RosterEntry, read_roster
+from grader.intake.tables import Row, Table, read_table
+from grader.intake.times import parse_time
+
+__all__ = [
+    "Extension",
+    "Intake",
+    "Roster",
+    "RosterEntry",
+    "Row",
+    "Table",
+    "match_roster",
+    "parse_time",
+    "read_extensions",
+    "read_roster",
+    "read_submissions",
+    "read_table",
+    "read_workspace",
+]
