@@ -1,0 +1,84 @@
+"""Students who met the same trouble, gathered so that it is read, and settled, once."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+from msgspec import Struct
+
+from grader.results import UNSETTLED, Item, StudentResult
+
+
+class Group(Struct):
+    example: Item
+    example_student: str
+    students: dict[str, None]  # an ordered set
+    lost: float = 0.0
+
+
+class Groups(Struct, frozen=True):
+    """Each list has the largest group first."""
+
+    errors: list[Group]
+    reviews: list[Group]
+    mistakes: list[Group]
+    unnamed: list[Group]
+
+
+def gather(results: Sequence[StudentResult]) -> Groups:
+    trouble = [
+        (result.id, item)
+        for result in results
+        for item in result.items
+        if item.status not in ("passed", "not_started", "blocked")
+    ]
+    return Groups(
+        errors=_grouped(trouble, _error),
+        reviews=_grouped(trouble, _review),
+        mistakes=_grouped(trouble, _mistake),
+        unnamed=_distinct(_grouped(trouble, _behaviour)),
+    )
+
+
+def _error(item: Item) -> Hashable:
+    return item.status == "grader_error" and (item.topic, item.message)
+
+
+def _review(item: Item) -> Hashable:
+    return item.status == "needs_review" and (item.topic, item.id, item.answer.strip())
+
+
+def _mistake(item: Item) -> Hashable:
+    if not item.mistake or item.status in UNSETTLED:
+        return None
+    # One slip in code fails several checks. A question's mistakes are its own.
+    return item.topic, item.mistake, None if item.kind == "code" else item.id
+
+
+def _behaviour(item: Item) -> Hashable:
+    if item.mistake or not item.signature or item.status in UNSETTLED:
+        return None
+    return item.topic, item.kind, item.id, item.signature
+
+
+def _grouped(
+    trouble: Sequence[tuple[str, Item]], key_of: Callable[[Item], Hashable]
+) -> list[Group]:
+    groups: dict[Hashable, Group] = {}
+    for student, item in trouble:
+        if key := key_of(item):
+            group = groups.get(key) or groups.setdefault(key, Group(item, student, {}))
+            group.students[student] = None
+            group.lost += item.max_score - item.score
+    return sorted(groups.values(), key=lambda group: (-len(group.students), -group.lost))
+
+
+def _distinct(groups: Sequence[Group]) -> list[Group]:
+    """Groups of two or more. The same students failing one function's checks are one group."""
+    merged: dict[Hashable, Group] = {}
+    for group in groups:
+        if len(group.students) > 1:
+            item = group.example
+            key = item.topic, item.function or item.id, tuple(group.students)
+            first = merged.setdefault(key, group)
+            if first is not group:
+                first.lost += group.lost
+    return list(merged.values())

@@ -1,0 +1,60 @@
+"""Marks added up so that what is pending is never counted as lost."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.course import Topic
+from grader.results import UNSETTLED, Grade, Item, StudentResult
+
+
+class Tally(Struct, frozen=True, gc=False):
+    earned: float
+    pending: float
+    possible: float
+
+    @property
+    def share(self) -> float:
+        return self.earned / self.possible if self.possible else 0.0
+
+    @property
+    def pending_share(self) -> float:
+        return self.pending / self.possible if self.possible else 0.0
+
+
+def tally(items: Iterable[Item]) -> Tally:
+    earned = pending = possible = 0.0
+    for item in items:
+        earned += item.score
+        possible += item.max_score
+        if item.status in UNSETTLED:
+            pending += item.max_score - item.score
+    return Tally(earned, pending, possible)
+
+
+def final_mark(result: StudentResult | None, grade: Grade | None) -> Tally | None:
+    """What goes on the record, or None where nothing does yet."""
+    if grade is not None:
+        return None if grade.score is None else Tally(grade.score, 0.0, grade.max_score)
+    if result is not None and result.settled:
+        return Tally(result.score, 0.0, result.max_score)
+    return None
+
+
+def by_topic(items: Iterable[Item]) -> dict[str, list[Item]]:
+    grouped: dict[str, list[Item]] = {}
+    for item in items:
+        grouped.setdefault(item.topic, []).append(item)
+    return grouped
+
+
+def in_order(topics: Sequence[Topic], present: Iterable[str]) -> list[Topic]:
+    """The topics that results hold. One that the course has since dropped keeps its marks."""
+    ids = dict.fromkeys(present)
+    known = [topic for topic in topics if topic.id in ids]
+    dropped = ids.keys() - {topic.id for topic in known}
+    return known + [
+        Topic(id=id_, title=id_, unit="", exercise=Path(id_), solution=Path(id_), forbidden=())
+        for id_ in sorted(dropped)
+    ]

@@ -1,0 +1,175 @@
+"""Finds submissions that share code which neither the stub nor the rest of the class has.
+
+Code is reduced to statements without comments, layout, strings or the student's own names. Each
+short run of statements is a fingerprint. An index from rare fingerprints to their holders finds
+the pairs, so the work grows with the class and not with its square.
+"""
+
+import keyword
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import chain
+
+from msgspec import Struct
+
+from grader.submission import Files
+
+RUN_TOKENS = 16  # the least length of a fingerprinted run
+FEWEST_SHARED = 6  # fingerprints
+LEAST_SHARE_OF_RARE = 0.6
+LEAST_SHARE_OF_ALL = 0.25
+_MOST_CHARACTERS = 100_000
+
+_STRING_OR_COMMENT = re.compile(
+    r'''#[^\n]*|"""[^"\\]*+(?:(?:\\.|"(?!""))[^"\\]*+)*+(?:""")?'''
+    r"""|'''[^'\\]*+(?:(?:\\.|'(?!''))[^'\\]*+)*+(?:''')?"""
+    r"""|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""",
+    re.DOTALL,
+)
+_TOKEN = re.compile(r"self\.\w+|\.?\w+|[^\s\w,\\]")  # Formatters add and drop commas.
+_KEPT_NAMES = frozenset(keyword.kwlist) | {
+    *("abs", "all", "any", "dict", "enumerate", "float", "int", "len", "list", "max", "min"),
+    *("range", "reversed", "set", "sorted", "sum", "tuple", "zip"),
+}
+
+# A statement: the hash of its shape, its number of tokens, and its first and last line.
+_Statement = tuple[int, int, int, int]
+
+
+class Pair(Struct, frozen=True):
+    topic: str
+    students: tuple[str, str]
+    shared: frozenset[int]  # rare fingerprints
+    share: float  # of all the fingerprints of the shorter submission
+    others: int  # how many other students hold at least half of what the two share
+
+
+def most_holders(class_size: int) -> int:
+    """Code that more students than this have is common, and is no evidence."""
+    return min(class_size // 2, max(4, class_size // 10), 25)
+
+
+def code_files(files: Files) -> list[tuple[str, str]]:
+    return [(name, text) for name, text in files.items() if name.endswith(".py")]
+
+
+def similar_pairs(topic: str, stub: str, work: Mapping[str, Files]) -> list[Pair]:
+    """Each student's closest match on one topic, where it is close enough to be worth a look."""
+    given = _shapes(stub)
+    prints: dict[str, array[int]] = {}
+    for student, files in work.items():
+        own = {run[0] for _, text in code_files(files) for run in _runs(text, given)}
+        if own:
+            prints[student] = array("q", own)
+    counts = Counter(chain.from_iterable(prints.values()))
+    limit = most_holders(len(prints))
+    holders: dict[int, list[str]] = {}
+    rare: dict[str, int] = {}
+    for student, fingerprints in prints.items():
+        uncommon = [mark for mark in fingerprints if counts[mark] <= limit]
+        rare[student] = len(uncommon)
+        for mark in uncommon:
+            if counts[mark] > 1:
+                holders.setdefault(mark, []).append(student)
+
+    pairs: dict[tuple[str, str], Pair] = {}
+    for student, fingerprints in prints.items():
+        held = holders.keys() & fingerprints
+        if len(held) < FEWEST_SHARED:
+            continue
+        overlaps = Counter(chain.from_iterable(holders[mark] for mark in held))
+        del overlaps[student]
+        close = [
+            (-overlap, other)
+            for other, overlap in overlaps.items()
+            if overlap >= FEWEST_SHARED
+            and overlap >= LEAST_SHARE_OF_RARE * min(rare[student], rare[other])
+            and overlap >= LEAST_SHARE_OF_ALL * min(len(fingerprints), len(prints[other]))
+        ]
+        if close:
+            other = min(close)[1]
+            shared = frozenset(held.intersection(prints[other]))
+            sharers = Counter(chain.from_iterable(holders[mark] for mark in shared))
+            others = sum(2 * count >= len(shared) for count in sharers.values()) - 2
+            share = len(shared) / min(len(fingerprints), len(prints[other]))
+            both = min(student, other), max(student, other)
+            pairs[both] = Pair(topic, both, shared, share, others)
+    return list(pairs.values())
+
+
+def strength(pair: Pair) -> float:
+    """Orders pairs: more shared code first, and less so the more students have it too."""
+    return len(pair.shared) / (1 + pair.others) ** 0.5
+
+
+def matching_lines(source: str, stub: str, shared: frozenset[int]) -> set[int]:
+    """The numbers, from 1, of the lines that the shared fingerprints cover."""
+    return {
+        line
+        for mark, statements in _runs(source, _shapes(stub))
+        if mark in shared
+        for _, _, first, last in statements
+        for line in range(first, last + 1)
+    }
+
+
+@lru_cache(maxsize=64)
+def _shapes(stub: str) -> frozenset[int]:
+    return frozenset(statement[0] for statement in _statements(stub))
+
+
+def _runs(source: str, given: frozenset[int]) -> Iterator[tuple[int, list[_Statement]]]:
+    """For each statement, the shortest run that ends with it and is long enough to be telling."""
+    run: list[_Statement] = []
+    tokens = 0
+    for statement in _statements(source):
+        if statement[0] not in given:
+            run.append(statement)
+            tokens += statement[1]
+            while tokens - run[0][1] >= RUN_TOKENS:
+                tokens -= run.pop(0)[1]
+            if tokens >= RUN_TOKENS:
+                yield hash(tuple([part[0] for part in run])), run
+
+
+def _statements(source: str) -> Iterator[_Statement]:
+    """Works on any text, since code that does not compile can be copied too."""
+    bare = _STRING_OR_COMMENT.sub(_blanked, source[:_MOST_CHARACTERS])
+    shape, tokens, depth, first = "", 0, 0, 0
+    for number, line in enumerate(bare.split("\n"), 1):
+        if not line:
+            continue
+        text, length, opened = _line_shape(line)
+        if text.startswith("def "):  # An unclosed bracket must not swallow the functions after it.
+            shape, tokens, depth = "", 0, 0
+        if not shape:
+            first = number
+        shape += text
+        tokens += length
+        depth += opened
+        if depth <= 0 and not line.endswith("\\"):
+            if shape and shape != '" ':  # a docstring
+                yield hash(shape), tokens, first, number
+            shape, tokens, depth = "", 0, 0
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return "" if found[0][0] == "#" else '"' + "\n" * found[0].count("\n")
+
+
+@lru_cache(maxsize=8192)
+def _line_shape(line: str) -> tuple[str, int, int]:
+    """The line's tokens with names removed, how many they are, and how many brackets it opens."""
+    tokens = _TOKEN.findall(line)
+    text = "".join(map(_token_shape, tokens))
+    opened = text.count("(") + text.count("[") + text.count("{")
+    return text, len(tokens), opened - text.count(")") - text.count("]") - text.count("}")
+
+
+@lru_cache(maxsize=4096)
+def _token_shape(token: str) -> str:
+    is_name = (token[0].isalpha() or token[0] == "_") and token not in _KEPT_NAMES
+    return "v " if is_name else f"{token} "
