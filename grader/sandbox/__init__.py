@@ -1,0 +1,47 @@
+"""Runs students' code in another process, from which only data comes back.
+
+Names load on first use, so that `Sandbox` can start its warm process before numpy is imported here.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from grader.sandbox.outcomes import Fault, Faulted, Limits, Returned, SandboxError
+
+if TYPE_CHECKING:
+    from grader.sandbox.caller import Handle
+    from grader.sandbox.confinement import confinement_problem
+    from grader.sandbox.launcher import Sandbox
+    from grader.sandbox.local import LocalProgram
+    from grader.sandbox.program import Program
+    from grader.sandbox.records import Record
+
+__all__ = [
+    "Fault",
+    "Faulted",
+    "Handle",
+    "Limits",
+    "LocalProgram",
+    "Program",
+    "Record",
+    "Returned",
+    "Sandbox",
+    "SandboxError",
+    "confinement_problem",
+]
+
+_HOMES = {
+    "Handle": "caller",
+    "LocalProgram": "local",
+    "Program": "program",
+    "Record": "records",
+    "Sandbox": "launcher",
+    "confinement_problem": "confinement",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

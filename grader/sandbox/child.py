@@ -1,0 +1,173 @@
+"""The main loop of the process that runs student code."""
+
+import errno
+import io
+import os
+import random
+import signal
+import sys
+import warnings
+from collections.abc import Callable
+from threading import RLock
+from typing import Any, NoReturn
+
+import numpy as np
+
+from grader.sandbox.codec import pack, unpack
+from grader.sandbox.explain import NO_PROCESSES
+from grader.sandbox.loader import Loader
+from grader.sandbox.outcomes import SandboxError
+from grader.sandbox.runner import Runner
+from grader.sandbox.watch import OUT_OF_MEMORY
+from grader.sandbox.wire import MAX_OUTPUT, FrameReader, Kind
+
+_MAX_OUTPUT_PER_CHECK = 10 * MAX_OUTPUT
+_STARTS_PROCESS = frozenset(
+    {"os.fork", "os.forkpty", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.startfile"}
+    | {"subprocess.Popen", "_winapi.CreateProcess"}
+)
+# What generators made without a seed draw their entropy from.
+_entropy = random.Random(0)
+
+
+class Channel:
+    def __init__(self, incoming: int, outgoing: int, leave: Callable[[], NoReturn]) -> None:
+        """`leave` ends the process when the grader has hung up."""
+        self._leave = leave
+        self._incoming = incoming
+        self._outgoing = outgoing
+        self._writing = RLock()
+        self.receive = FrameReader(self._read, bounded=False).next
+
+    def send(self, frame: bytes) -> None:
+        rest = memoryview(frame)
+        with self._writing:
+            try:
+                while rest:
+                    rest = rest[os.write(self._outgoing, rest) :]
+            except OSError:
+                self._leave()
+
+    def _read(self) -> bytes:
+        return os.read(self._incoming, 1 << 16) or self._leave()
+
+
+class Output(io.TextIOBase):
+    """Sends printed text at once, so that it survives a crash, until there has been enough."""
+
+    encoding = "utf-8"
+
+    def __init__(self, send: Callable[[bytes], None]) -> None:
+        self._send = send
+        self.room = 0
+        self.room_in_check = 0
+
+    def write(self, text: str) -> int:
+        if kept := text[: min(self.room, self.room_in_check)]:
+            self.room -= len(kept)
+            self.room_in_check -= len(kept)
+            self._send(pack(Kind.OUTPUT, kept))
+        return len(text)
+
+    def close(self) -> None:
+        """Later calls still need it."""
+
+    def reconfigure(self, **options: Any) -> None:
+        """Any text can be written already."""
+
+    def fileno(self) -> int:
+        return 1
+
+    @property
+    def buffer(self) -> io.BytesIO:
+        return io.BytesIO()
+
+    def print(self, *values: Any, file: Any = None, **options: Any) -> None:
+        # Formatting an array takes long enough for a print in a loop to use up the time limit.
+        if (file or sys.stdout) is not self or (self.room > 0 and self.room_in_check > 0):
+            print(*values, file=file, **options)
+
+
+def _input(prompt: object = "") -> NoReturn:
+    raise EOFError("input() was called, but nobody is there to type while the code is graded")
+
+
+def _refuse_processes(event: str, arguments: object) -> None:
+    """Gives a clear message. Under confinement, it is seccomp that enforces the rule."""
+    if event in _STARTS_PROCESS:
+        raise PermissionError(errno.EPERM, NO_PROCESSES)
+
+
+class Child:
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self._output = Output(channel.send)
+        self._runner: Runner
+
+    def run(self) -> NoReturn:
+        status = 1
+        try:
+            self._load()
+            with self._runner.turn:
+                while True:
+                    frame = self._channel.receive()
+                    if frame[0] == Kind.BEGIN:
+                        self._begin()
+                    else:
+                        self._output.room = MAX_OUTPUT
+                        self._channel.send(self._runner.serve(frame))
+        except MemoryError:
+            status = OUT_OF_MEMORY
+        finally:
+            os._exit(status)
+
+    def _load(self) -> None:
+        channel = self._channel
+        files, module, forbidden, import_libraries = unpack(channel.receive())
+        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self._output, self._output
+        sys.addaudithook(_refuse_processes)
+        overrides = {"print": self._output.print, "input": _input}
+        loader = Loader(files, module, forbidden, overrides | {"exit": sys.exit, "quit": sys.exit})
+        self._runner = Runner(loader, self._ask)
+        problem = None
+        try:
+            if import_libraries:
+                loader.import_libraries()
+        except SandboxError as error:
+            problem = str(error)
+        channel.send(pack(Kind.REPLY, problem))
+
+        skips, cautious = unpack(channel.receive())
+        self._runner.begin()
+        loader.load(skips, cautious, lambda place: channel.send(pack(Kind.PROGRESS, place)))
+        self._runner.adopt(vars(loader.module))
+        channel.send(pack(Kind.REPLY, loader.warnings))
+
+    def _begin(self) -> None:
+        self._runner.begin()
+        _entropy.seed(0)
+        self._output.room_in_check = _MAX_OUTPUT_PER_CHECK
+        sys.stdout = sys.stderr = self._output
+        if sys.platform != "win32":
+            signal.alarm(0)
+
+    def _ask(self, callback: bytes) -> bytes:
+        self._channel.send(callback)
+        while (frame := self._channel.receive())[0] == Kind.REQUEST:
+            self._channel.send(self._runner.serve(frame))
+        return frame
+
+
+def prepare_interpreter() -> None:
+    """Settings that every child needs, made once before any fork."""
+    sys.dont_write_bytecode = True
+    sys.breakpointhook = lambda *args, **kwargs: None
+    sys.argv = ["student"]
+    sys.set_int_max_str_digits(0)
+    warnings.simplefilter("ignore", SyntaxWarning)
+    vars(np.random.bit_generator)["randbits"] = _entropy.getrandbits
+
+
+def use_scratch(folder: str) -> None:
+    os.chdir(folder)
+    os.environ.update(HOME=folder, TMPDIR=folder, TEMP=folder, USERPROFILE=folder)

@@ -1,0 +1,96 @@
+"""Takes from a child, for good, every power that student code has no need of."""
+
+import os
+import signal
+import struct
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.sandbox.scratch import MAX_FILE_BYTES
+
+if sys.platform == "linux":
+    import resource
+
+    from grader.sandbox import kernel, landlock, seccomp
+
+_PACKAGE = Path(__file__).resolve().parent
+_SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES = 1, 38
+_CAPABILITY_VERSION = 0x20080522
+_MAX_DESCRIPTORS = 64
+_SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
+_SYSTEM_DATA = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom")
+
+
+def confinement_problem() -> str | None:
+    """Why student code cannot be confined on this machine, or None if it can."""
+    if os.environ.get("MLGRADE_CONFINEMENT") == "off":
+        return "it is turned off by MLGRADE_CONFINEMENT=off."
+    if sys.platform != "linux":
+        return "it needs Linux."
+    if os.uname().machine not in seccomp.MACHINES or sys.maxsize < 2**32:
+        return "it needs a 64-bit Python on x86_64 or aarch64."
+    try:
+        landlock.abi()
+    except OSError:
+        return "it needs Landlock (Linux 5.13 or later), which is missing or turned off here."
+    if not seccomp.is_available():
+        return "it needs seccomp filters, which are missing or turned off here."
+    if not Path("/proc/self/statm").exists():
+        return "it needs /proc, which is not mounted."
+    return None
+
+
+class Confinement:
+    """Prepared once in the warm process, and entered by each child."""
+
+    def __init__(self, hidden: Sequence[Path]) -> None:
+        self._filter = seccomp.assemble(os.uname().machine)
+        self._abi = landlock.abi()
+        self._rules = _library_rules(hidden)
+
+    def ruleset(self, scratch: Path) -> int:
+        return landlock.create([*self._rules, (scratch, landlock.OWN)], self._abi)
+
+    def enter(self, ruleset: int, parent: int) -> None:
+        kernel.prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+        if os.getppid() != parent:
+            raise OSError("the warm process has gone")
+        kernel.prctl(_SET_NO_NEW_PRIVILEGES, 1)
+        kernel.call("capset", struct.pack("Ii", _CAPABILITY_VERSION, 0), bytes(24))
+        for limit, most in (
+            (resource.RLIMIT_CORE, 0),
+            (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
+            (resource.RLIMIT_NOFILE, _MAX_DESCRIPTORS),
+        ):
+            hard = resource.getrlimit(limit)[1]
+            most = most if hard == resource.RLIM_INFINITY else min(most, hard)
+            resource.setrlimit(limit, (most, most))
+        landlock.restrict(ruleset)
+        seccomp.install(self._filter)
+        # Root has just lost the right to read other users' files. Failing imports would cost marks.
+        for folder in sys.path:
+            if not os.access(folder, os.R_OK | os.X_OK):
+                raise OSError(f"{folder} cannot be read without privileges; grade as its owner")
+
+
+def _library_rules(hidden: Sequence[Path]) -> list[tuple[Path, int]]:
+    imports = {Path(entry) for entry in sys.path}
+    shared_objects = {
+        Path(folder).resolve() for folder in (*_SYSTEM_LIBRARIES, f"{sys.base_prefix}/lib")
+    }
+    # Other Pythons live among the shared objects, and any of them may have a course installed.
+    installations = [
+        found.resolve() for folder in shared_objects for found in folder.glob("python*/*-packages")
+    ]
+    closed = {
+        *hidden,
+        *(folder for folder in installations if folder not in imports),
+        *(folder / _PACKAGE.parent.name / "_course" for folder in imports),
+        _PACKAGE.parent / "_course",
+    }
+    closed = {folder.resolve() for folder in closed if folder.exists()}
+    rules = [(Path(os.devnull), landlock.READ | landlock.WRITE)]
+    for root in imports | shared_objects | {Path(path).resolve() for path in _SYSTEM_DATA}:
+        rules += landlock.readable(root, closed)
+    return rules

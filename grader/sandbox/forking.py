@@ -1,0 +1,201 @@
+"""The trusted side of confined children, which a warm process forks on request. Linux only."""
+
+import os
+import resource
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from grader.sandbox import interpreter, procfs, scratch
+from grader.sandbox.confinement import confinement_problem
+from grader.sandbox.outcomes import Fault, SandboxError
+from grader.sandbox.watch import TICK, ending
+
+_PATIENCE = 120
+
+
+class Forker:
+    def __init__(self, hidden: Sequence[Path]) -> None:
+        if problem := confinement_problem():
+            raise SandboxError(f"Student code cannot be confined: {problem}")
+        self._hidden = [str(Path(folder).resolve()) for folder in hidden]
+        self._warm = _Warm(self._hidden)
+
+    def start(self) -> "Forked":
+        if self._warm.is_alive():
+            with suppress(OSError, SandboxError):
+                return self._warm.take()
+        self._warm.close()
+        self._warm = _Warm(self._hidden)
+        return self._warm.take()
+
+    def close(self) -> None:
+        self._warm.close()
+
+
+class _Warm:
+    """See `warm.py` for the other side, and the messages."""
+
+    def __init__(self, hidden: list[str]) -> None:
+        self._folder = Path(tempfile.gettempdir(), f"mlgrade-{os.urandom(8).hex()}").resolve()
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._control.settimeout(_PATIENCE)
+        self._has_served = False
+        with theirs:
+            self._process = subprocess.Popen(
+                interpreter.command("warm", str(theirs.fileno()), str(self._folder), *hidden),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                pass_fds=[theirs.fileno()],
+                cwd="/",
+                # Binding symbols now spares every child from doing it again.
+                env=interpreter.environment() | {"LD_BIND_NOW": "1"},
+                # Ctrl-C is for the grader, which then closes the sandbox in good order.
+                start_new_session=True,
+            )
+        self._spare = self._order()
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def take(self) -> "Forked":
+        """The child that was forked ahead. The next gets ready while this one works."""
+        channel, self._spare = self._spare, self._order()
+        try:
+            channel.settimeout(_PATIENCE)
+            greeting = b""
+            with suppress(ConnectionError):
+                greeting = channel.recv(4096)
+            if not greeting.isdigit():
+                reason = greeting.decode(errors="replace") or self._last_words()
+                raise SandboxError(f"The sandbox cannot start a process: {reason}")
+            self._has_served = True
+            return Forked(self, channel, int(greeting))
+        except BaseException:
+            channel.close()
+            raise
+
+    def release(self, pid: int) -> None:
+        with suppress(OSError):
+            self._control.send(b"release %d" % pid)
+
+    def examine(self, pid: int) -> tuple[int, str]:
+        """Release a child, and get its exit status and the reason if it was stopped."""
+        try:
+            self._control.send(b"examine %d" % pid)
+            while True:
+                subject, status, reason = self._control.recv(4096).decode().split(" ", 2)
+                # An interrupted wait leaves its answer behind.
+                if int(subject) == pid:
+                    return int(status), reason
+        except (OSError, ValueError):
+            raise SandboxError("The sandbox's own process ended unexpectedly.") from None
+
+    def close(self) -> None:
+        self._spare.close()
+        self._control.close()
+        # It ends its children and clears up. If it never served, there is no need to wait for that.
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(10 if self._has_served else 0)
+        self._process.kill()
+        self._process.wait()
+        if self._process.stderr:
+            self._process.stderr.close()
+        scratch.remove(self._folder)
+
+    def _order(self) -> socket.socket:
+        ours, theirs = socket.socketpair()
+        # If the warm process has died, that shows when the child is wanted.
+        with theirs, suppress(ConnectionError):
+            socket.send_fds(self._control, [b"fork 0"], [theirs.fileno()])
+        return ours
+
+    def _last_words(self) -> str:
+        self._process.kill()
+        lines = self._process.communicate()[1].decode(errors="replace").strip().splitlines()
+        return lines[-1] if lines else "it ended unexpectedly."
+
+
+class Forked:
+    """A `watch.Process`. Its id stays valid, as the warm process reaps it only once released."""
+
+    def __init__(self, warm: _Warm, channel: socket.socket, pid: int) -> None:
+        self._warm = warm
+        self._channel = channel
+        self._pid = pid
+        self._memory_limit = 0
+        self._baseline = 0
+        channel.settimeout(TICK)
+        self.set_baseline()
+
+    def read(self) -> bytes | None:
+        try:
+            return self._channel.recv(1 << 16)
+        except TimeoutError:
+            return None
+        except ConnectionError:
+            return b""
+
+    def write(self, data: memoryview) -> int:
+        try:
+            return self._channel.send(data, socket.MSG_NOSIGNAL)
+        except TimeoutError:
+            return 0
+        except ConnectionError:
+            return len(data)
+
+    def cpu_seconds(self) -> float:
+        try:
+            # The clock that clock_getcpuclockid(3) would name, which Python does not wrap.
+            return time.clock_gettime(~self._pid << 3 | 2)
+        except OSError:
+            return 0.0
+
+    def is_asleep(self) -> bool:
+        return procfs.is_asleep(self._pid)
+
+    def is_reusable(self) -> bool:
+        return procfs.thread_count(self._pid) == 1 and procfs.address_space(self._pid) > 0
+
+    def set_baseline(self) -> None:
+        self._baseline = procfs.address_space(self._pid)
+
+    def limit_memory(self, megabytes: int) -> None:
+        limit = self._baseline + (megabytes << 20)
+        if limit == self._memory_limit:
+            return
+        self._memory_limit = limit
+        hard = resource.getrlimit(resource.RLIMIT_AS)[1]
+        soft = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
+        try:
+            # The soft limit binds, because seccomp denies the child any change to its limits.
+            resource.prlimit(self._pid, resource.RLIMIT_AS, (soft, hard))
+        except ProcessLookupError:
+            pass
+        except OSError as error:
+            raise SandboxError(f"The sandbox cannot limit memory: {error}") from error
+
+    def excess(self) -> None:
+        """The kernel and the warm process see to the other limits."""
+
+    def post_mortem(self) -> Fault:
+        try:
+            status, reason = self._warm.examine(self._pid)
+        finally:
+            self._channel.close()
+        if reason:
+            return Fault("crashed", reason)
+        # seccomp turns a child's own SIGKILL into SIGSYS, so this one came from outside.
+        if status == -signal.SIGKILL:
+            raise SandboxError("The system killed the sandbox's process, perhaps to free memory.")
+        return ending(status)
+
+    def kill(self) -> None:
+        self._warm.release(self._pid)
+        self._channel.close()

@@ -1,0 +1,27 @@
+"""System calls that Python does not wrap.
+
+The Landlock and seccomp bindings on PyPI would each build their rules again in every child, and the
+latter needs libseccomp from the system. The few calls that we need are plain enough for ctypes.
+"""
+
+import ctypes
+import os
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+def call(function: str, *arguments: int | bytes | None) -> int:
+    words = [ctypes.c_long(each) if isinstance(each, int) else each for each in arguments]
+    result: int = getattr(_libc, function)(*words)
+    if result < 0:
+        number = ctypes.get_errno()
+        raise OSError(number, os.strerror(number))
+    return result
+
+
+def prctl(option: int, first: int, second: bytes | int | None = 0) -> None:
+    call("prctl", option, first, second, 0, 0)
+
+
+def address_of(data: bytes) -> int:
+    return ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value or 0

@@ -1,0 +1,62 @@
+"""Where programs get their processes from."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, Self
+
+from grader.sandbox.outcomes import Limits, SandboxError
+from grader.sandbox.watch import Process
+
+if TYPE_CHECKING:
+    from grader.sandbox.program import Program
+
+
+class _Source(Protocol):
+    def start(self) -> Process: ...
+
+    def close(self) -> None: ...
+
+
+class Sandbox:
+    """One for each trusted process. It starts warming up at once, and does not wait for that.
+
+    The `hidden` folders stay unreadable even if they lie among the libraries.
+    """
+
+    def __init__(self, *, confine: bool, hidden: Sequence[Path] = ()) -> None:
+        self.isolation = "confined" if confine else "portable"
+        self._source: _Source
+        try:
+            if confine:
+                from grader.sandbox.forking import Forker
+
+                self._source = Forker(hidden)
+            else:
+                from grader.sandbox.spawning import Spawner
+
+                self._source = Spawner()
+        except OSError as error:
+            raise SandboxError(f"The sandbox cannot start: {error}") from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._source.close()
+
+    def open(
+        self, files: Mapping[str, str], module: str, limits: Limits, forbidden: Sequence[str] = ()
+    ) -> "Program":
+        """`files` holds source by relative name. `limits` apply to its top-level statements."""
+        from grader.sandbox.program import Program
+
+        return Program(self._start, files, module, limits, forbidden)
+
+    def _start(self) -> Process:
+        try:
+            return self._source.start()
+        except OSError as error:
+            raise SandboxError(f"The sandbox cannot start a process: {error}") from error

@@ -1,0 +1,228 @@
+"""One student module, loaded in a child that is replaced whenever it has to be stopped."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from time import thread_time
+from typing import Any, NoReturn, Self
+
+from grader.sandbox import scratch
+from grader.sandbox.budget import Budget
+from grader.sandbox.caller import Caller
+from grader.sandbox.codec import GARBLED, pack, unpack
+from grader.sandbox.explain import MAX_MESSAGE
+from grader.sandbox.outcomes import Fault, Faulted, Limits, Returned, SandboxError
+from grader.sandbox.watch import Process
+from grader.sandbox.wire import BadValue, FrameReader, Kind
+
+# Reading the files and importing libraries, before any student code runs.
+_PREPARATION = Limits(cpu_seconds=30, memory_mb=2048)
+# Top-level code gets at least this long, however little the checks get.
+_MIN_LOAD_SECONDS = 1.0
+_CAUTIOUS_AFTER = 3
+_GIVE_UP_AFTER = 8
+_MAX_WARNINGS = 20
+_BEGIN = pack(Kind.BEGIN)
+
+
+class Program(Caller):
+    def __init__(
+        self,
+        start: Callable[[], Process],
+        files: Mapping[str, str],
+        module: str,
+        limits: Limits,
+        forbidden: Sequence[str],
+    ) -> None:
+        super().__init__()
+        self._start = start
+        self._source = (dict(files), module, list(forbidden))
+        self._load_limits = self._limits = limits
+        self._budget = Budget(limits.cpu_seconds)
+        self._process: Process | None = None
+        self._reader = FrameReader(self._read, bounded=True)
+        # Whether the child has been told about the current check, and has run any.
+        self._begun = self._used = False
+        self._stopped_by = Fault("crashed", "The code was stopped.")
+        # What earlier children taught us about loading.
+        self._skips: dict[tuple[Any, ...], str] = {}
+        self._import_libraries = True
+        self._unloadable: Fault | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        self._codec.forget()
+        if process:
+            process.kill()
+
+    def begin(self, limits: Limits) -> None:
+        if self._process and self._used and not self._process.is_reusable():
+            self.close()
+        self._codec.forget()
+        self._limits, self._budget, self._begun = limits, Budget(limits.cpu_seconds), False
+        self._ensure_loaded()
+
+    def call(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Returned | Fault:
+        if self._nesting and not self._process:
+            return self._stopped_by
+        if overrun := self._budget.overrun():
+            return overrun
+        self._ensure_loaded()
+        return self._unloadable or super().call(name, args, kwargs)
+
+    def _ensure_loaded(self) -> None:
+        budget = self._budget
+        try:
+            while not self._process and not self._unloadable:
+                self._load()
+        except BaseException:
+            self.close()
+            raise
+        finally:
+            self._budget = budget
+
+    def _load(self) -> None:
+        """Start a child and load the module, or else learn what to leave out next time."""
+        self._process = process = self._start()
+        self._reader = FrameReader(self._read, bounded=True)
+        self._begun = self._used = False
+        try:
+            self._start_phase(_PREPARATION.cpu_seconds, _PREPARATION.memory_mb)
+            self._write(pack(Kind.PREPARE, (*self._source, self._import_libraries)))
+            problem = self._unpack(self._next_frame())
+        except Faulted as error:
+            if not self._import_libraries:
+                raise SandboxError(f"The sandbox cannot take the files. {error}") from None
+            self._import_libraries = False
+            return
+        if problem:
+            raise SandboxError(problem)
+        process.set_baseline()
+        self._run_top_level()
+
+    def _start_phase(self, seconds: float, memory_mb: int) -> None:
+        self._budget = Budget(seconds)
+        self._budget.watch(self._child)
+        self._child.limit_memory(memory_mb)
+
+    def _run_top_level(self) -> None:
+        limits = self._load_limits
+        self._start_phase(max(limits.cpu_seconds, _MIN_LOAD_SECONDS), limits.memory_mb)
+        costs: defaultdict[tuple[Any, ...], float] = defaultdict(float)
+        place: tuple[Any, ...] = ()
+        since = 0.0
+        try:
+            self._write(pack(Kind.LOAD, (self._skips, len(self._skips) >= _CAUTIOUS_AFTER)))
+            while (frame := self._next_frame())[0] == Kind.PROGRESS:
+                costs[place] += self._budget.spent - since
+                since = self._budget.spent
+                match self._unpack(frame):
+                    case [str(file), int(line), int(column)] if file in self._source[0]:
+                        place = (file, line, column)
+            warnings = self._unpack(frame)
+            if type(warnings) is not list or any(type(each) is not str for each in warnings):
+                self._refuse(BadValue(GARBLED))
+            self.warnings = tuple(each[:MAX_MESSAGE] for each in warnings[:_MAX_WARNINGS])
+        except Faulted as error:
+            if error.fault.kind == "timed_out":
+                # The statement that was running may only have been the last straw.
+                costs[place] += self._budget.spent - since
+                place = max(costs, key=costs.__getitem__)
+            if not place or place in self._skips or len(self._skips) >= _GIVE_UP_AFTER:
+                message = f"{self._source[1]}.py could not be loaded. {error}"
+                self._unloadable = Fault(error.fault.kind, message)
+                self.warnings = (message,)
+            self._skips[place] = error.fault.message
+
+    @property
+    def _child(self) -> Process:
+        if self._process is None:
+            raise Faulted(self._stopped_by)
+        return self._process
+
+    def _transact(self, request: bytes) -> bytes:
+        process, budget = self._child, self._budget
+        if not self._begun:
+            self._begun = self._used = True
+            process.limit_memory(self._limits.memory_mb)
+            budget.watch(process)
+            request = _BEGIN + request
+        elif not self._nesting:
+            budget.resume()
+        try:
+            self._write(request)
+            while (frame := self._next_frame())[0] == Kind.CALLBACK:
+                started = thread_time()
+                answer = self._answer(frame)
+                if not self._nesting:
+                    budget.in_callbacks += thread_time() - started
+                self._write(answer)
+            if frame[0] != Kind.REPLY:
+                self._refuse(BadValue(GARBLED))
+            self._inspect()
+        except BaseException:
+            # The child is in the middle of something that nobody will finish.
+            self.close()
+            raise
+        return frame
+
+    def _outcome(self, reply: Any, positions: int, kwargs: dict[str, Any]) -> Returned | Fault:
+        outcome = super()._outcome(reply, positions, kwargs)
+        if isinstance(outcome, Fault):
+            if outcome.kind == "memory":
+                limit = f"The limit is {self._limits.memory_mb} MB."
+                message = f"{outcome.message.rstrip('.')}. {limit}"
+                self._abandon(Fault(**vars(outcome) | {"message": message}))
+            if outcome.error_type == "OSError" and scratch.is_disk_full():
+                raise SandboxError("The disk that holds temporary files is full.")
+        return outcome
+
+    def _abandon(self, fault: Fault) -> NoReturn:
+        self.close()
+        self._stopped_by = fault
+        raise Faulted(fault)
+
+    def _inspect(self, *, silent: bool = False) -> None:
+        self._budget.update(self._child, silent=silent)
+        if fault := self._budget.overrun() or self._child.excess():
+            self._abandon(fault)
+
+    def _unpack(self, frame: bytes) -> Any:
+        try:
+            return unpack(frame)
+        except BadValue as error:
+            self._refuse(error)
+
+    def _next_frame(self) -> bytes:
+        while True:
+            try:
+                frame = self._reader.next()
+            except BadValue as error:
+                self._refuse(error)
+            if frame[0] != Kind.OUTPUT:
+                return frame
+            if type(text := self._unpack(frame)) is str:
+                self._printed(text)
+
+    def _read(self) -> bytes:
+        if self._budget.is_due():
+            self._inspect()
+        while (data := self._child.read()) is None:
+            self._inspect(silent=True)
+        if not data:
+            process, self._process = self._child, None
+            self._abandon(process.post_mortem())
+        return data
+
+    def _write(self, frame: bytes) -> None:
+        rest = memoryview(frame)
+        while True:
+            taken = self._child.write(rest)
+            if not (rest := rest[taken:]):
+                return
+            self._inspect(silent=not taken)

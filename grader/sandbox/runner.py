@@ -1,0 +1,129 @@
+"""The student's end of a conversation: carries out requests, in a child or in this process."""
+
+import builtins
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from threading import RLock
+from typing import Any, Protocol
+
+import numpy as np
+
+from grader.sandbox.codec import Codec
+from grader.sandbox.encoding import fields_of
+from grader.sandbox.outcomes import Fault
+from grader.sandbox.wire import BadValue, Kind
+
+_SCALARS = (int, float, bool, str, type(None))
+
+
+class Subject(Protocol):
+    """The code under test."""
+
+    def find(self, name: str) -> Any:
+        """A function or class, or raise Refusal."""
+
+    def fault(self, error: BaseException) -> Fault:
+        """Explain an error, or raise it again if it is none of the student's business."""
+
+    def after_call(self) -> None:
+        """Raise Refusal if the call broke a rule but caught the exception."""
+
+
+class Runner:
+    def __init__(self, subject: Subject, ask: Callable[[bytes], bytes]) -> None:
+        self._subject = subject
+        self._ask = ask
+        self._codec = Codec(self._callback, trusted=False)
+        self._keep = 0
+        # Whoever holds this may use the codec and the channel. Students' threads call back too.
+        self.turn = RLock()
+
+    def begin(self) -> None:
+        self._codec.forget()
+        random.seed(0)
+        np.random.seed(0)
+
+    def adopt(self, namespace: dict[str, Any]) -> None:
+        """Records that arrive with the name and fields of a class here become instances of it."""
+        self._codec.classes.update({k: v for k, v in namespace.items() if isinstance(v, type)})
+
+    def serve(self, frame: bytes) -> bytes:
+        """The reply to a request. The caller holds `turn`."""
+        outer = self._keep
+        try:
+            action, target, args, kwargs = self._codec.decode(frame)
+            self._keep = self._codec.generator_count
+            reply = self._perform(action, target, args, kwargs)
+            return self._codec.encode(Kind.REPLY, reply, self._keep)
+        except BadValue as error:
+            return self._failure(Fault("bad_value", f"The result cannot be checked: it {error}."))
+        except BaseException as error:
+            return self._failure(self._subject.fault(error))
+        finally:
+            self._keep = outer
+
+    def _failure(self, fault: Fault) -> bytes:
+        reply = (fault.kind, fault.message, fault.traceback, fault.error_type, fault.origin)
+        return self._codec.encode(Kind.REPLY, reply, self._keep)
+
+    def _perform(
+        self, action: str, target: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> tuple[Any, dict[int | str, Any]]:
+        function = target
+        if action == "call":
+            function = self._subject.find(target)
+        elif action != "invoke":
+            function, args = getattr if action == "get" else setattr, (target, *args)
+        given: list[tuple[Any, Any]] = [*enumerate(args), *kwargs.items()]
+        before = [_snapshot(value) for _, value in given]
+        self.turn.release()
+        try:
+            result = function(*args, **kwargs)
+        finally:
+            self.turn.acquire()
+        self._subject.after_call()
+        pairs = zip(given, before, strict=True)
+        return result, {key: value for (key, value), old in pairs if _differs(value, old)}
+
+    def _callback(self, number: int, label: str) -> Callable[..., Any]:
+        def callback(*args: Any, **kwargs: Any) -> Any:
+            with self.turn:
+                if not self._codec.knows(callback):
+                    raise RuntimeError("this function was given to an earlier check")
+                try:
+                    frame = self._codec.encode(Kind.CALLBACK, (callback, args, kwargs), self._keep)
+                except BadValue as error:
+                    raise ValueError(f"an argument {error}") from None
+                error_type, value = self._codec.decode(self._ask(frame))
+            if error_type is None:
+                return value
+            raise getattr(builtins, error_type, np.linalg.LinAlgError)(value)
+
+        return callback
+
+
+def _differs(value: Any, snapshot: Any) -> bool:
+    with suppress(RecursionError):
+        return bool(_snapshot(value) != snapshot)
+    return True
+
+
+def _snapshot(value: Any) -> Any:
+    """Something that compares equal to a later snapshot unless the value was modified."""
+    kind = type(value)
+    if kind in _SCALARS:
+        return (value,)  # In a tuple, a NaN equals itself.
+    if kind is np.ndarray:
+        return (value.dtype, value.shape, value.tobytes())
+    if isinstance(value, list | tuple):
+        return [_snapshot(item) for item in value]
+    if kind is dict:
+        return {key: _snapshot(item) for key, item in value.items()}
+    if kind is set:
+        return frozenset(value)
+    if isinstance(value, np.generic):
+        return (value.item() if value == value else "nan",)
+    if (fields := fields_of(value)) is not None:
+        return _snapshot(dict(fields))
+    return id(value)

@@ -1,0 +1,175 @@
+"""The warm process: has numpy imported, has never seen a solution, and forks the children.
+
+It also watches their scratch folders and threads, even while the grader is busy, and ends them when
+the grader goes. Its messages are `fork` with the child's socket, `release PID`, and `examine PID`,
+which releases the child and answers with how it ended.
+"""
+
+import gc
+import importlib
+import os
+import select
+import signal
+import socket
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+import numpy as np
+
+from grader.sandbox import child, procfs, scratch
+from grader.sandbox.confinement import Confinement
+from grader.sandbox.watch import MAX_THREADS, TICK, TOO_MANY_THREADS
+
+# What stubs import, beyond what is loaded already.
+_PRELOADED = ("numpy.typing",)
+_CHANNEL = 3
+
+
+@dataclass
+class _Cell:
+    """A scratch folder and its Landlock rules. These take a while to make, so children take turns."""
+
+    folder: Path
+    ruleset: int
+    # Why its present child was stopped, if it was.
+    verdict: str = ""
+
+
+class _Warm:
+    def __init__(self, control: socket.socket, folder: Path, hidden: list[Path]) -> None:
+        self._control = control
+        self._folder = folder
+        self._confinement = Confinement([*hidden, folder])
+        self._grader = os.getppid()
+        self._free: list[_Cell] = []
+        self._children: dict[int, _Cell] = {}
+        self._dying: dict[int, _Cell] = {}
+
+    def serve(self) -> None:
+        looked = time.monotonic()
+        poller = select.poll()
+        poller.register(self._control, select.POLLIN)
+        # The socket alone would not do: a fork of the grader may be holding it open.
+        while os.getppid() == self._grader:
+            busy = len(self._children) > 1 or self._dying
+            if poller.poll(1000 * TICK if busy else 1000):
+                message, descriptors, _, _ = socket.recv_fds(self._control, 64, 1)
+                if not message:
+                    return
+                self._reap()
+                verb, pid = message.split()
+                if verb == b"fork":
+                    self._fork(descriptors[0])
+                elif verb == b"examine":
+                    self._examine(int(pid))
+                else:
+                    self._release(int(pid))
+            if time.monotonic() - looked >= TICK:
+                self._reap()
+                self._patrol()
+                looked = time.monotonic()
+
+    def end_children(self) -> None:
+        for pid in list(self._children):
+            self._release(pid)
+        for pid in self._dying:
+            os.waitpid(pid, 0)
+
+    def _fork(self, channel: int) -> None:
+        try:
+            cell = self._free.pop() if self._free else self._new_cell()
+            parent = os.getpid()
+            if not (pid := os.fork()):
+                self._become_child(channel, cell, parent)
+            self._children[pid] = cell
+        except OSError as error:
+            os.write(channel, str(error).encode())
+        finally:
+            os.close(channel)
+
+    def _new_cell(self) -> _Cell:
+        folder = self._folder / os.urandom(4).hex()
+        folder.mkdir(0o700)
+        return _Cell(folder, self._confinement.ruleset(folder))
+
+    def _become_child(self, channel: int, cell: _Cell, parent: int) -> NoReturn:
+        try:
+            child.use_scratch(str(cell.folder))
+            self._confinement.enter(cell.ruleset, parent)
+            os.dup2(1, 2)
+            channel = os.dup2(channel, _CHANNEL)
+            os.closerange(_CHANNEL + 1, 2**31 - 1)
+            os.write(channel, b"%d" % os.getpid())
+        except BaseException as error:
+            os.write(channel, f"confinement failed: {error}".encode())
+        else:
+            child.Child(child.Channel(channel, channel, lambda: os._exit(0))).run()
+        finally:
+            os._exit(1)
+
+    def _release(self, pid: int) -> None:
+        if pid in self._children:
+            os.kill(pid, signal.SIGKILL)
+            self._dying[pid] = self._children.pop(pid)
+
+    def _examine(self, pid: int) -> None:
+        cell = self._children[pid]
+        # A dying process closes its socket a moment before its status can be read.
+        deadline = time.monotonic() + 1
+        while not os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            if time.monotonic() > deadline or procfs.address_space(pid):
+                cell.verdict = cell.verdict or "The code closed the grader's connection to it."
+                break
+            time.sleep(0.001)
+        self._release(pid)
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        ours = status == -signal.SIGKILL
+        self._control.send(f"{pid} {status} {cell.verdict if ours else ''}".encode())
+        self._recycle(pid)
+
+    def _reap(self) -> None:
+        for pid in list(self._dying):
+            if os.waitpid(pid, os.WNOHANG)[0]:
+                self._recycle(pid)
+
+    def _recycle(self, pid: int) -> None:
+        cell = self._dying.pop(pid)
+        try:
+            scratch.empty(cell.folder)
+        except OSError:
+            os.close(cell.ruleset)
+        else:
+            self._free.append(_Cell(cell.folder, cell.ruleset))
+
+    def _patrol(self) -> None:
+        for pid, cell in self._children.items():
+            if cell.verdict:
+                continue
+            if procfs.thread_count(pid) > MAX_THREADS + 1:
+                cell.verdict = TOO_MANY_THREADS
+            elif scratch.is_too_full(cell.folder, procfs.unlinked_bytes(pid, cell.folder)):
+                cell.verdict = scratch.TOO_FULL
+            if cell.verdict:
+                os.kill(pid, signal.SIGKILL)
+
+
+def main(control: str, folder: str, *hidden: str) -> None:
+    for module in _PRELOADED:
+        importlib.import_module(module)
+    # BLAS exits if it cannot map its buffer, so have it do so before memory is limited.
+    np.ones((128, 128)) @ np.ones((128, 128))
+    child.prepare_interpreter()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    root = Path(folder)
+    warm = _Warm(socket.socket(fileno=int(control)), root, [Path(each) for each in hidden])
+    root.mkdir(0o700)
+    # Keeps the collector in each child from touching, and so copying, what is loaded already.
+    gc.freeze()
+    try:
+        warm.serve()
+    finally:
+        warm.end_children()
+        scratch.remove(root)
+    os._exit(0)
