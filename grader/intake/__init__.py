@@ -4,11 +4,13 @@ from grader.intake.extensions import Extension, read_extensions
 from grader.intake.matching import match_roster
 from grader.intake.model import Intake
 from grader.intake.reading import read_submissions, read_workspace
+from grader.intake.recognising import MANIFEST
 from grader.intake.roster import Roster, RosterEntry, read_roster
 from grader.intake.tables import Row, Table, read_table
 from grader.intake.times import parse_time
 
 __all__ = [
+    "MANIFEST",
     "Extension",
     "Intake",
     "Roster",

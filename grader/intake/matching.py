@@ -83,7 +83,9 @@ def _match(submission: Submission, intake: Intake, roster: Roster, listed: bool)
         return agreed, False
     if numbered and not namesakes and not listed and intake.layout == "canvas":
         return numbered, False  # a plain roster of Canvas ids, with names spelled its own way
-    return namesakes or _by_word(name, roster), True
+    # A namesake whom the roster gives another of this LMS's numbers is someone else.
+    found = namesakes or _by_word(name, roster)
+    return tuple(entry for entry in found if not getattr(entry, own)), True
 
 
 def _by_word(name: str, roster: Roster) -> tuple[RosterEntry, ...]:

@@ -1,11 +1,19 @@
 """From a folder or zip of submissions to each student's work."""
 
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from grader.errors import InputError
+from grader.intake.layouts import split
+from grader.intake.lms import Attempt
 from grader.intake.model import Intake
+from grader.intake.placing import Placement, place
+from grader.intake.recognising import Topics
+from grader.intake.sources import Entry, Reader, Unreadable, archive_stem, list_folder
+from grader.results import Notice
 from grader.submission import Files, Submission
-from grader.text import read_text
 
 
 def read_submissions(
@@ -16,13 +24,155 @@ def read_submissions(
     stubs: Mapping[str, str] = {},
     worksheets: Mapping[str, str] = {},
 ) -> Intake:
-    submissions = []
-    for folder in sorted(path for path in source.iterdir() if path.is_dir()):
-        work = {topic: files for topic in topic_ids if (files := read_workspace(folder, topic))}
-        submissions.append(Submission(id=folder.name, work=work))
-    return Intake("folders", tuple(submissions), (), ())
+    """Read a class's work on `topic_ids`.
+
+    Files of `other_topic_ids` are not reported, and may be imported. `stubs` and `worksheets` hold
+    each topic's files as they were handed out, by which renamed and untouched ones are recognised.
+    """
+    topics = Topics(topic_ids, other_topic_ids, stubs, worksheets)
+    source_name = unicodedata.normalize("NFC", archive_stem(source.resolve().name))
+    with Reader() as reader:
+        download = split(_entries(source, reader), source_name, topics, reader)
+        if not download.attempts:
+            raise InputError(
+                "holds no submissions. Give an LMS's download, or a folder or zip that holds "
+                "one folder or zip for each student.",
+                source,
+            )
+        by_student = defaultdict(list)
+        for attempt in download.attempts:
+            by_student[attempt.student].append(attempt)
+
+        submissions, earlier = [], []
+        withheld, aliases = {}, {}
+        notices = list(_stray_notices(download.strays, download.layout, topics))
+        for student in sorted(by_student):
+            attempts = _in_order(by_student[student])
+            placements = [place(attempt.entries, topics) for attempt in attempts]
+            *older, latest = map(_submission, attempts, placements)
+            submissions.append(latest)
+            earlier += older
+            notices += _notices(attempts, placements)
+            if placements[-1].withheld:
+                withheld[student] = frozenset(placements[-1].withheld)
+            if attempts[-1].aliases:
+                aliases[student] = attempts[-1].aliases
+    return Intake(
+        download.layout, tuple(submissions), tuple(earlier), tuple(notices), withheld, aliases
+    )
 
 
-def read_workspace(folder: Path, topic_id: str, *, stub: str = "", worksheet: str = "") -> Files:
-    names = (f"{topic_id}.py", f"{topic_id}.md")
-    return {name: read_text(path) for name in names for path in folder.rglob(name)}
+def read_workspace(
+    folder: Path,
+    topic_id: str,
+    *,
+    other_topic_ids: Sequence[str] = (),
+    stub: str = "",
+    worksheet: str = "",
+    warn: Callable[[str], object] | None = None,
+) -> Files:
+    """One topic's files in a student's own folder, placed just as `read_submissions` would.
+
+    Raises InputError where that would withhold the topic, and passes its flags to `warn`.
+    """
+    topics = Topics([topic_id], other_topic_ids, {topic_id: stub}, {topic_id: worksheet})
+    with Reader() as reader:
+        entries = _entries(folder, reader)
+        if folder.is_dir():
+            # Archives here are data, or what `grade submit` wrote: not the work in progress.
+            entries = [entry for entry in entries if archive_stem(entry.name) == entry.name]
+        placement = place(entries, topics)
+    if placement.withheld:
+        raise InputError(f"{placement.withheld[topic_id]}.", folder)
+    if warn:
+        for flag in placement.flags:
+            warn(flag)
+    return placement.work.get(topic_id, {})
+
+
+def _entries(source: Path, reader: Reader) -> list[Entry]:
+    try:
+        return list_folder(source) if source.is_dir() else reader.open_zip(Entry((), str(source)))
+    except Unreadable as error:
+        raise InputError(f"{error}.", source) from error
+
+
+def _in_order(attempts: list[Attempt]) -> list[Attempt]:
+    """One student's attempts, oldest first. The last is the one to grade."""
+    if len(attempts) == 1:
+        return attempts
+    times = {attempt.time for attempt in attempts}
+    if None in times or len(times) < len(attempts):
+        # Read as one, so that files which differ are ambiguous rather than picked at random.
+        first = attempts[0]
+        for other in attempts[1:]:
+            first.entries += other.entries
+        first.flags += (
+            f"{len(attempts)} submissions carry this id, and nothing shows which is the latest. "
+            "Their files were read together.",
+        )
+        return [first]
+    attempts = sorted(attempts, key=lambda attempt: attempt.time.timestamp() if attempt.time else 0)
+    newest = attempts[-1]
+    attempts = [one for one in attempts if any(e.name or e.opaque for e in one.entries)] or [newest]
+    if attempts[-1] is not newest:
+        attempts[-1].flags += (
+            f"The attempt of {_when(newest)} has no files, so that of {_when(attempts[-1])} "
+            "was graded.",
+        )
+    return attempts
+
+
+def _submission(attempt: Attempt, placement: Placement) -> Submission:
+    return Submission(
+        id=attempt.student,
+        work=placement.work,
+        name=attempt.name,
+        submitted_at=attempt.time,
+        late=attempt.late,
+    )
+
+
+def _notices(attempts: list[Attempt], placements: list[Placement]) -> Iterator[Notice]:
+    latest, placement = attempts[-1], placements[-1]
+    by_cause = defaultdict(list)
+    for topic, cause in placement.withheld.items():
+        by_cause[cause].append(f"`{topic}`")
+    flags = [*latest.flags, *placement.flags]
+    flags += (f"{cause}. Not graded: {', '.join(topics)}." for cause, topics in by_cause.items())
+    if not placement.work and not placement.withheld:
+        flags.append("This submission holds no work on the topics being graded.")
+
+    lost = {
+        name: attempt
+        for attempt, old in zip(attempts[:-1], placements, strict=False)
+        for topic, files in old.work.items()
+        for name in (f"{topic}.py", f"{topic}.md")
+        if name in files
+        and name not in placement.work.get(topic, ())
+        and topic not in placement.withheld
+    }
+    flags += (
+        f"`{name}` is in the attempt of {_when(attempt)} but not in the latest, of "
+        f"{_when(latest)}. Attempts are not mixed, so it was not graded."
+        for name, attempt in lost.items()
+    )
+    for message in flags:
+        yield Notice(kind="flag", student=latest.student, message=message)
+    for message in placement.unplaced:
+        yield Notice(kind="unplaced", student=latest.student, message=message)
+
+
+def _stray_notices(strays: list[Entry], layout: str, topics: Topics) -> Iterator[Notice]:
+    for entry in sorted(strays, key=lambda entry: entry.path):
+        if entry.refusal:
+            yield Notice(kind="flag", student=None, message=f"`{entry.label}` {entry.refusal}.")
+        elif (layout, entry.path) == ("brightspace", ("index.html",)):
+            continue  # its own list of the students' comments
+        elif entry.name and not topics.name(entry.name).ignored:
+            message = f"`{entry.label}` was not graded: it belongs to no student."
+            yield Notice(kind="unplaced", student=None, message=message)
+
+
+def _when(attempt: Attempt) -> str:
+    return f"{attempt.time:%Y-%m-%d %H:%M}"

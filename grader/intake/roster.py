@@ -198,27 +198,25 @@ def _columns(table: Table) -> dict[str, int | None]:
             columns["email"] = next((i for i, cell in enumerate(cells) if "@" in cell), None)
         if columns["name"] is None and columns["email"] == 2:
             columns["name"] = 1
-    elif table.column("sis user id", "sis login id", "section") is not None:
-        columns["lms_id"] = columns["id"] if columns["lms_id"] is None else columns["lms_id"]
+    elif _is_canvas_export(table) and columns["lms_id"] is None:
+        columns["lms_id"] = columns["id"]
     if columns["first"] is not None and columns["last"] is None:
         columns["last"], columns["name"] = columns["name"], None  # "First name, Name"
     return columns
 
 
 def _is_moodle_worksheet(table: Table) -> bool:
-    labels = {row.cells[0].rstrip("0123456789") for row in table.rows}
-    return (
-        len(labels) == 1
-        and all(_PARTICIPANT.fullmatch(row.cells[0]) for row in table.rows)
-        and (
-            fold(next(iter(labels))) == "participant"
-            # "Last modified (submission)" and "Last modified (grade)", translated.
-            or (
-                sum(cell.endswith(")") for cell in table.header.cells) >= 2
-                and next(iter(labels)).endswith(" ")
-            )
-        )
-    )
+    labels = {fold(row.cells[0].rstrip("0123456789")) for row in table.rows}
+    if len(labels) != 1 or not all(_PARTICIPANT.fullmatch(row.cells[0]) for row in table.rows):
+        return False
+    # "Last modified (submission)" and "Last modified (grade)", in any language.
+    stems = [m[1] for cell in table.header.cells if (m := re.fullmatch(r"(.+)\(\D+\)", cell))]
+    return labels == {"participant"} or len(set(stems)) < len(stems)
+
+
+def _is_canvas_export(table: Table) -> bool:
+    shortest = list(map(fold, table.header.cells[:3])) == ["student", "id", "section"]
+    return shortest or table.column("sis user id", "sis login id") is not None
 
 
 def _id_order(table: Table) -> Sequence[str]:

@@ -48,7 +48,7 @@ def fold(text: str) -> str:
 
 
 def read_table(path: Path, headings: Iterable[str] = ()) -> Table:
-    """Read a table. Any `headings` that it is likely to have help to tell its header from titles."""
+    """Read a table. Likely `headings` help to tell its header from any titles above."""
     try:
         data = path.read_bytes()
     except OSError as error:
@@ -89,6 +89,8 @@ def _delimited(text: str, known: frozenset[str], path: Path) -> tuple[str, list[
     text = text.rstrip("\x1a")  # the end-of-file mark of some Windows tools
     if "\0" in text:
         raise InputError("is not a table. Save it as .csv or .xlsx.", path)
+    if not text.strip(f"{_DELIMITERS} \n"):
+        return ",", []
     delimiters = _DELIMITERS
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*$', text, re.IGNORECASE | re.MULTILINE):
         delimiters, text = declared[1], text[declared.end() :]

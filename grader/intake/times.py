@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from grader.errors import InputError
 
 _EXAMPLE = "Write it like 2026-03-02 or 2026-03-02 17:00."
-_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
+_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([./ -]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[./年] ?(\d\d?)[./月] ?(\d\d?)(?!\d)[.日]?")
 _SPREADSHEET_DAYS = re.compile(r"[4-6]\d{4}(?:[.,]\d+)?")  # a date that lost its format
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
@@ -117,7 +117,7 @@ def _respelled(text: str, day_first: bool | None) -> str:
 def _iso_date(date: re.Match[str], text: str, day_first: bool | None) -> str:
     first, second, year = int(date[1]), int(date[3]), date[4]
     if len(year) == 2:
-        if date[2] == "-":
+        if date[2] in "- ":
             raise TimeError(f"`{text}` does not show which part is the year. {_EXAMPLE}")
         year = "20" + year
     by_day, by_month = f"{year}-{second:02}-{first:02}", f"{year}-{first:02}-{second:02}"

@@ -1,0 +1,274 @@
+"""Sorts one attempt's files into topics, and accounts for each file that is left."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grader.intake.imports import imported_modules
+from grader.intake.notebooks import notebook_code
+from grader.intake.recognising import Fit, Topics
+from grader.intake.sources import MAX_NOTEBOOK, Entry, Reader, Unreadable
+from grader.submission import Files
+
+_MAX_UNPLACED = 50  # named one by one; the rest are counted
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy", "sympy", "matplotlib", "sklearn"}
+
+
+class Placement(NamedTuple):
+    work: dict[str, Files]
+    withheld: dict[str, str]  # by topic, the cause
+    flags: list[str]
+    unplaced: list[str]
+
+
+class _File:
+    """One file, read at most once."""
+
+    __slots__ = ("_content", "accounted", "entry", "name", "reader")
+
+    def __init__(self, entry: Entry, reader: Reader, topics: Topics) -> None:
+        self.entry, self.reader, self.name = entry, reader, topics.name(entry.path[-1])
+        self.accounted = self.name.ignored and not entry.refusal
+        self._content: tuple[str, str] | None = None
+
+    def __str__(self) -> str:
+        return f"`{self.entry.label}`"
+
+    @property
+    def folder(self) -> tuple[str, ...]:
+        return self.entry.path[:-1]
+
+    @property
+    def text(self) -> str:
+        return (self._content or self._load())[0]
+
+    @property
+    def fault(self) -> str:
+        """Why it cannot be read, if it cannot."""
+        return (self._content or self._load())[1]
+
+    def _load(self) -> tuple[str, str]:
+        try:
+            if ".ipynb" in self.entry.name.lower():
+                text = notebook_code(self.reader.text(self.entry, MAX_NOTEBOOK))
+            else:
+                text = self.reader.text(self.entry)
+                if text.startswith("{") and '"nbformat"' in text:  # a notebook, merely renamed
+                    text = notebook_code(text)
+            self._content = text, ""
+        except Unreadable as error:
+            self._content = "", f"{self} {error}"
+        return self._content
+
+
+class _Withheld(Exception):
+    """The topic cannot be graded fairly; the message is the cause."""
+
+
+def place(entries: list[Entry], topics: Topics) -> Placement:
+    with Reader() as reader:
+        files = [_File(entry, reader, topics) for entry in reader.unpack(entries)]
+        files.sort(key=lambda file: file.entry.path)
+        return _Placer(files, topics).run()
+
+
+class _Placer:
+    def __init__(self, files: list[_File], topics: Topics) -> None:
+        self.files, self.topics = files, topics
+        self.flags: dict[str, None] = {}  # ordered, and each said once
+        self.candidates: defaultdict[tuple[str, str], list[_File]] = defaultdict(list)
+        self.modules: defaultdict[str, list[_File]] = defaultdict(list)
+        self.sealed: list[_File] = []  # unreadable, and could be any topic's
+        for file in files:
+            self._file(file)
+
+    def _file(self, file: _File) -> None:
+        name = file.name
+        if name.module == "__init__" and file.folder:
+            self.modules[file.folder[-1].lower()].append(file)
+        elif name.module:
+            self.modules[name.module].append(file)
+
+        if file.entry.opaque:
+            self.sealed.append(file)
+        elif name.fit < Fit.MENTION:
+            self.candidates[name.topic, name.kinds[0]].append(file)
+            file.accounted = name.topic not in self.topics.graded
+        elif len(name.kinds) == 1 and file.fault:
+            if name.topic:
+                self.candidates[name.topic, name.kinds[0]].append(file)
+            else:
+                self.sealed.append(file)
+        else:
+            for kind in name.kinds:
+                for topic in self.topics.holders(kind, file.text, name.topic):
+                    self.candidates[topic, kind].append(file)
+                    file.accounted = file.accounted or topic not in self.topics.graded
+
+    def run(self) -> Placement:
+        work: dict[str, Files] = {}
+        withheld = {}
+        for topic in self.topics.graded:
+            try:
+                if files := self._topic(topic):
+                    work[topic] = files
+            except _Withheld as cause:
+                withheld[topic] = str(cause)
+        causes = " ".join(withheld.values())
+        left = []
+        for file in self.files:
+            if file.accounted or str(file) in causes:
+                continue
+            if file.entry.refusal or file in self.sealed:
+                self.flags[f"{file.fault}."] = None
+            else:
+                left.append(file)
+        unplaced = [f"{file} was not graded: {_why_unplaced(file)}." for file in left]
+        if len(unplaced) > _MAX_UNPLACED:
+            unplaced[_MAX_UNPLACED:] = [f"{len(left) - _MAX_UNPLACED} more files were not graded."]
+        return Placement(work, withheld, list(self.flags), unplaced)
+
+    def _topic(self, topic: str) -> dict[str, str]:
+        for kind in (".py", ".md"):
+            for file in self.candidates.get((topic, kind), ()):
+                file.accounted = not file.entry.refusal
+        files = {}
+        for kind in (".py", ".md"):
+            chosen = self._choose(topic, kind)
+            self._check_sealed(topic, kind, chosen)
+            if chosen:
+                files[topic + kind] = chosen.text
+            if chosen and kind == ".py":
+                files |= self._helpers(chosen, topic)
+        return files
+
+    def _check_sealed(self, topic: str, kind: str, chosen: _File | None) -> None:
+        """Work that seems absent may be in a file that could not be opened."""
+        if not self.sealed or (chosen and not self.topics.is_untouched(topic, kind, chosen.text)):
+            return
+        for file in self.sealed:
+            if kind in file.name.kinds or (file.entry.opaque and kind == ".py"):
+                raise _Withheld(file.fault)
+
+    def _choose(self, topic: str, kind: str) -> _File | None:
+        files = self.candidates.get((topic, kind))
+        if not files:
+            return None
+        best = files[0] if len(files) == 1 else self._best(files, topic, kind)
+        if best.fault:
+            raise _Withheld(best.fault)
+        if best.name.fit >= Fit.MENTION:
+            self.flags[f"{best} was read as `{topic}{kind}`, going by what it holds."] = None
+        return best
+
+    def _best(self, files: list[_File], topic: str, kind: str) -> _File:
+        files = sorted(files, key=lambda file: (_rank(file, topic), len(file.folder)))
+        untouched = self.topics.is_untouched
+        files = [f for f in files if f.fault or not untouched(topic, kind, f.text)] or files[:1]
+        distinct: dict[str, _File] = {}
+        for file in files:
+            distinct.setdefault(file.fault or file.text.rstrip(), file)
+        best, *rivals = distinct.values()
+        if kind == ".py":  # a module that the code imports is a part of it
+            imported = {path[-1].lower() for path in imported_modules(best.text, ())} - {topic}
+            rivals = [file for file in rivals if file.name.module not in imported]
+        if not rivals or best.fault:
+            return best
+
+        question = f"{_listed([best, *rivals])} differ, and each could be `{topic}{kind}`"
+        for rival in rivals:
+            if _rank(rival, topic) == _rank(best, topic) and not _is_above(best, rival):
+                raise _Withheld(f"{question}. Remove the wrong one")
+            done = (self.topics.progress(topic, kind, f.text, best.text) for f in (best, rival))
+            if next(done) < next(done):
+                raise _Withheld(
+                    f"{question}: {best} has the better name or place, but {rival} has more "
+                    "answers. Remove the wrong one"
+                )
+        self.flags[f"{question}. {best} was graded, as {_rule(best, rivals[0], topic)}."] = None
+        return best
+
+    def _helpers(self, main: _File, topic: str) -> dict[str, str]:
+        helpers: dict[str, str] = {}
+        pending: list[tuple[_File, tuple[str, ...]]] = [(main, ())]
+        for importer, package in pending:
+            for module in imported_modules(importer.text, package):
+                if module == (topic,) or not (file := self._module(module, main)):
+                    continue
+                is_package = file.name.module == "__init__"
+                name = "/".join(module) + ("/__init__.py" if is_package else ".py")
+                if name not in helpers:
+                    file.accounted = True
+                    if file.fault:
+                        raise _Withheld(f"{file.fault}, and {importer} imports it")
+                    helpers[name] = file.text
+                    pending.append((file, module if is_package else module[:-1]))
+        return helpers
+
+    def _module(self, module: tuple[str, ...], main: _File) -> _File | None:
+        """The file that `import module` means: the one beside the code, or else the nearest."""
+        last = module[-1].lower()
+        if last not in self.modules and (last, ".py") not in self.candidates:
+            return None
+        distances = {}
+        for file in self.modules.get(last, ()):
+            folder = file.folder[:-1] if file.name.module == "__init__" else file.folder
+            root = folder[: len(folder) - len(module) + 1]
+            if (*root, *module[:-1]) == folder:
+                renamed = file.entry.name not in (f"{module[-1]}.py", "__init__.py")
+                distances[file] = (_steps(main.folder, root), renamed)
+        nearest = min(distances.values(), default=(1, False))
+        if nearest != (0, False) and len(module) == 1 and (last, ".py") in self.candidates:
+            return self._choose(last, ".py")  # another topic's code
+        if not distances or (nearest[0] and module[0] in _LIBRARIES):
+            return None
+        files = [file for file in distances if distances[file] == nearest]
+        for file in files:
+            file.accounted = True
+        if len({file.text for file in files}) > 1:
+            raise _Withheld(
+                f"{_listed(files)} differ, and each could be the `{'.'.join(module)}` that "
+                f"{main} needs. Remove the wrong one"
+            )
+        return files[0]
+
+
+def _rank(file: _File, topic: str) -> tuple[bool, Fit, bool]:
+    at_home = bool(file.folder) and file.folder[-1].lower() == topic
+    return bool(file.entry.refusal), file.name.fit, not at_home
+
+
+def _is_above(file: _File, other: _File) -> bool:
+    return file.folder != other.folder and other.folder[: len(file.folder)] == file.folder
+
+
+def _rule(best: _File, rival: _File, topic: str) -> str:
+    if rival.fault:
+        return rival.fault
+    if best.name.fit != rival.name.fit:
+        return "its name is the closest"
+    if _rank(best, topic) != _rank(rival, topic):
+        return "it is in the topic's own folder"
+    return "it is in the outermost folder"
+
+
+def _steps(start: tuple[str, ...], end: tuple[str, ...]) -> int:
+    """How many folders up and down lead from one to the other."""
+    pairs = enumerate(zip(start, end, strict=False))
+    shared = next((index for index, (a, b) in pairs if a != b), min(len(start), len(end)))
+    return len(start) + len(end) - 2 * shared
+
+
+def _listed(files: Sequence[_File]) -> str:
+    if len(files) > 5:
+        return f"{', '.join(map(str, files[:4]))} and {len(files) - 4} more"
+    return f"{', '.join(map(str, files[:-1]))} and {files[-1]}"
+
+
+def _why_unplaced(file: _File) -> str:
+    if file.name.kinds == (".py",):
+        return "it is no topic's code, and no graded code imports it"
+    if file.name.kinds:
+        return "it is no topic's worksheet"
+    return "only Python files, notebooks and Markdown worksheets are read"

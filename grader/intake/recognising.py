@@ -1,0 +1,154 @@
+"""Which topic a file belongs to, by its name or by what it holds."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from functools import cache
+from itertools import chain
+
+from msgspec import Struct
+
+MANIFEST = "mlgrade-submission.json"
+
+_WORKSPACE_FILE = re.compile(
+    r"(?:readme|hints|figure|questions|conftest|pytest|course|mlgrade-submission)"
+    r"(?:-\d+| \(\d+\))?\.(?:md|py|json|ini|toml)|test_.*\.py|.*_test\.py|mlgrade-.*\.whl"
+)
+_KINDS = {"py": ".py", "ipynb": ".py", "md": ".md", "markdown": ".md", "txt": ""}
+# What browsers, file managers and Canvas add to a name that is taken.
+_COPY_MARKS = re.compile(
+    r"^copy of |(?:[ _]?\(\d+\)|[- ]\d+|[- _]+copy ?\d*|-[0-9a-f]{8}-[0-9a-f-]{27}){1,4}$"
+)
+_DEFINITION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
+_BOX = re.compile(r"^[ \t]*[`~]{3,} ?answer\b.*\n\s*([`~]{3})?", re.MULTILINE)
+
+
+class Fit(IntEnum):
+    """Why a file could be a topic's. A lower one is the better reason."""
+
+    EXACT = 0  # smo.py
+    COPY = 1  # SMO (1).py, smo-2.py, smo.py.txt
+    NOTEBOOK = 2  # smo.ipynb
+    MENTION = 3  # final_smo.py
+    CONTENT = 4  # solution.py
+
+
+class Name(Struct, frozen=True):
+    """What a file's name says."""
+
+    kinds: tuple[str, ...] = ()  # which of ".py" and ".md" it could stand for
+    topic: str = ""
+    fit: Fit = Fit.CONTENT
+    module: str = ""  # the name that it would be imported by
+    ignored: bool = False
+
+
+class Topics:
+    """The course's topics, as far as intake needs to know them."""
+
+    def __init__(
+        self,
+        graded: Sequence[str],
+        others: Sequence[str],
+        stubs: Mapping[str, str],
+        worksheets: Mapping[str, str],
+    ) -> None:
+        self.graded = tuple(graded)
+        self._by_words = {_words(topic): topic for topic in (*others, *graded)}
+        self._blanks = {".py": stubs, ".md": worksheets}
+        self._marks = {kind: _distinctive(kind, blanks) for kind, blanks in self._blanks.items()}
+        self.name = cache(self._name)
+
+    def is_topic(self, folder: str) -> bool:
+        return _words(folder) in self._by_words
+
+    def _name(self, filename: str) -> Name:
+        stem = filename.lower()
+        extensions: list[str] = []
+        while len(extensions) < 3:
+            head, dot, extension = _COPY_MARKS.sub("", stem).strip().rpartition(".")
+            if not dot or extension not in _KINDS:
+                break
+            stem = head
+            extensions.append(extension)
+        if not extensions:
+            return Name(ignored=bool(_WORKSPACE_FILE.fullmatch(stem)))
+        kind = next(filter(None, map(_KINDS.get, extensions)), "")
+        kinds = (kind,) if kind else (".py", ".md")
+        module = _COPY_MARKS.sub("", stem) if kind == ".py" and "py" in extensions else ""
+
+        topic = self._by_words.get(_words(stem)) or self._by_words.get(
+            _words(_COPY_MARKS.sub("", stem))
+        )
+        if topic and kind:
+            fit = Fit.EXACT if filename.lower() == topic.lower() + kind else Fit.COPY
+            return Name(kinds, topic, Fit.NOTEBOOK if "ipynb" in extensions else fit, module)
+        if _WORKSPACE_FILE.fullmatch(filename.lower()):
+            return Name(ignored=True)
+        mentioned = [words for words in self._by_words if f" {words} " in f" {_words(stem)} "]
+        longest = max(mentioned, key=len, default="")  # `kernel_ridge`, rather than `ridge`
+        if longest and all(words in longest for words in mentioned):
+            return Name(kinds, self._by_words[longest], Fit.MENTION, module)
+        return Name(kinds, module=module)
+
+    def holders(self, kind: str, text: str, mentioned: str) -> list[str]:
+        """The topics whose code or worksheet `text` holds. `mentioned`: the one in its name."""
+        found = _features(kind, text)
+        held = [
+            topic
+            for topic, (marks, own) in self._marks[kind].items()
+            if len(marks & found) * 2 >= len(marks) and own & found
+        ]
+        if held or not mentioned:
+            return held
+        if kind == ".md":
+            return [mentioned] if _BOX.search(text) else []
+        marks, _ = self._marks[kind].get(mentioned, (found, found))
+        return [mentioned] if marks & found else []
+
+    def is_untouched(self, topic: str, kind: str, text: str) -> bool:
+        """Whether the file is empty, or just as it was handed out."""
+        blank = self._blanks[kind].get(topic)
+        if blank:
+            return text.split() in ([], blank.split())
+        if kind == ".md":
+            return not text.strip()
+        return not text.strip() or (bool(_definitions(text)) and not _written(text))
+
+    def progress(self, topic: str, kind: str, text: str, model: str) -> int:
+        """How many answers are written. `model` names the functions where there is no stub."""
+        if kind == ".md":
+            return _BOX.findall(text).count("")
+        return len(_written(text) & _definitions(self._blanks[kind].get(topic) or model).keys())
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", name.lower()))
+
+
+def _definitions(code: str) -> dict[str, str]:
+    """Each top-level function or class, with the text up to the next. Broken code is fine."""
+    pieces = _DEFINITION.split(code)
+    return dict(zip(pieces[1::2], pieces[2::2], strict=True))
+
+
+def _written(code: str) -> set[str]:
+    bodies = _definitions(code)
+    return {name for name in bodies if "raise NotImplementedError" not in bodies[name]}
+
+
+def _features(kind: str, text: str) -> set[str]:
+    if kind == ".py":
+        return {name for name in _DEFINITION.findall(text) if not name.startswith("_")}
+    return set(filter(None, map(_words, text.splitlines())))
+
+
+def _distinctive(kind: str, blanks: Mapping[str, str]) -> dict[str, tuple[set[str], set[str]]]:
+    """By topic: the features to look for, and those of them that no other topic has."""
+    features = {topic: _features(kind, blank) for topic, blank in blanks.items()}
+    counts = Counter(chain(*features.values()))
+    own = {topic: {one for one in found if counts[one] == 1} for topic, found in features.items()}
+    # Every worksheet starts with the same instructions, which say nothing about its topic.
+    wanted = features if kind == ".py" else own
+    return {topic: (wanted[topic], own[topic]) for topic in blanks if features[topic]}
