@@ -1,0 +1,120 @@
+"""What the staff's commands share: their options, and what they print."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import isfinite
+from pathlib import Path
+from shlex import quote
+from statistics import fmean, median
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from grader.gradebook import Standings
+    from grader.pipeline import Outcome
+
+folder_argument = click.argument("out", metavar="DIR", type=click.Path(path_type=Path))
+gradebook_option = click.option(
+    "--gradebook",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A gradebook that several assignments share; give it once. Default: DIR/gradebook.sqlite.",
+)
+
+_SHOWN = 8
+_CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
+_WAITING = {
+    "grader_error": "held back by a grader error. Mend it and run again; only that is regraded",
+    "needs_review": "waiting for a decision: grade review {out}",
+    "withheld": "held back by a file that could not be read",
+    "late_unknown": "flagged late, with no time: grade assignment {out} --flagged-days N",
+    "not_graded": "not graded yet: run `grade run` again",
+    "missing": "with no work, left empty. For zeros: grade assignment {out} --missing zero",
+}
+
+
+class Points(click.FloatRange):
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if not isfinite(number):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number
+
+    def _describe_range(self) -> str:
+        return "" if self.min is None else super()._describe_range()
+
+
+def say(line: str = "") -> None:
+    """Print, so that nothing a student typed can command the terminal."""
+    click.echo(line.translate(_CONTROLS))
+
+
+def some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
+    return ", ".join(names[:_SHOWN]) + more
+
+
+def report_run(outcome: "Outcome") -> None:
+    """Say what a run did, and exit with status 3 if the grader failed anywhere."""
+    from grader.errors import GraderError
+    from grader.gradebook.lateness import counted
+    from grader.gradebook.standing import figure
+
+    current, arrivals = outcome.standings, outcome.arrivals
+    ids = current.people.ids
+    read = len(ids) - len(arrivals.absent)
+    say(f"Read {counted(read, 'submission')} (layout: {outcome.layout}).")
+    for students, what in (
+        (arrivals.new if len(arrivals.new) < len(ids) else [], "New"),
+        (arrivals.newer, "Replaces earlier work"),
+        (arrivals.older, "Older than the work on record, which still counts"),
+        (arrivals.absent, "Not in this download, and kept"),
+    ):
+        if students:
+            say(f"  {what}: {some([ids[student] for student in students])}.")
+    why = " (those that were handed in; --topic chooses others)" if outcome.topics_found else ""
+    say(f"Topics: {', '.join(current.topics)}{why}.")
+    say(f"Graded {counted(outcome.fresh, 'piece')} of work; {outcome.reused:,} unchanged.")
+    if moves := outcome.moves:
+        say(f"{counted(len(moves), 'mark')} moved; all are in {outcome.out / 'moved.csv'}:")
+        for move in moves[:_SHOWN]:
+            change = f"{figure(move.before)} -> {figure(move.after)}"
+            say(f"  {ids[move.student]}  {move.topic}  {change}  ({move.cause})")
+    report_standings(current, outcome.out)
+    if errors := outcome.grader_errors:
+        raise GraderError(
+            f"the grader failed on {counted(errors, 'item')}. All else is graded and written, "
+            "and the report says what went wrong."
+        )
+
+
+def report_standings(current: "Standings", out: Path) -> None:
+    from grader.gradebook.lateness import counted
+    from grader.gradebook.standing import figure
+
+    flags = [notice for notice in current.notices if notice.kind in ("flag", "unplaced")]
+    flags.sort(key=lambda notice: notice.student is not None)
+    if flags:
+        say(f"\nTo look at ({len(flags):,}):")
+    for notice in flags[:_SHOWN]:
+        say(f"  {notice.student + ': ' if notice.student else ''}{notice.message}")
+    if len(flags) > _SHOWN:
+        say("  The report has the rest.")
+    if not current.people.ids:
+        return
+
+    scores = [row.grade.score for row in current.rows if row.grade.score is not None]
+    summary = f"\n{len(scores):,} of {counted(len(current.rows), 'student')} graded"
+    if scores:
+        middle = f"mean {figure(fmean(scores))}, median {figure(median(scores))}"
+        summary += f": {middle}, out of {figure(current.max_score)}"
+    say(f"{summary}.")
+    if late := sum(bool(row.late_percent) for row in current.rows):
+        say(f"  {late:,} with a late penalty")
+    waiting = Counter(row.state for row in current.rows if row.grade.score is None)
+    for state, count in waiting.most_common():
+        say(f"  {count:,} {_WAITING[state].format(out=quote(str(out)))}")
+    say(f"Report: {out / 'index.html'}\nGrades: {out / 'grades.csv'}")

@@ -1,0 +1,1 @@
+"""Grades as files for other programs: plain CSV and JSON, each LMS's import, and Gradescope."""

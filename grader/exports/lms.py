@@ -1,0 +1,148 @@
+"""Fills in an LMS's grade template, and zips feedback pages for Moodle."""
+
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.atomic import replacing
+from grader.course import Course
+from grader.errors import InputError
+from grader.exports.cells import delimited
+from grader.exports.templates import Template
+from grader.gradebook import Standing, Standings, Student
+from grader.gradebook.people import match_attempts
+from grader.gradebook.standing import figure
+from grader.intake import Roster, RosterEntry
+from grader.intake.roster import IDENTIFIERS
+from grader.text import write_text
+
+
+class Exported(Struct, frozen=True):
+    written: int
+    remarks: dict[str, list[str]]  # students, by what happened to them
+    out_of: float | None = None  # the maximum that grades were scaled to
+
+
+def fill_template(
+    path: Path, template: Template, standings: Standings, out_of: float | None = None
+) -> Exported:
+    """Only graded students get a row: on import, an empty cell can erase a grade."""
+    maximum = _maximum(template, out_of)
+    if maximum and not standings.max_score:
+        raise InputError("this assignment has no points, so its grades cannot be scaled.")
+    scale = maximum / standings.max_score if maximum else 1.0
+    remarks = defaultdict(list)
+    lines = _lines(standings.rows, template.roster)
+    by_number = {row.number: row for row in template.table.rows}
+    filled = {}
+    for standing in standings.rows:
+        student, score = standing.student.id, standing.grade.score
+        if score is None:
+            remarks[f"Left out, with no grade ({standing.state})"].append(student)
+        elif student not in lines:
+            remarks["Left out, because no one row of the template is theirs"].append(student)
+        elif (cells := list(by_number[lines[student]].cells))[template.column].upper() == "EX":
+            remarks["Left out, because the template has them excused"].append(student)
+        else:
+            if template.capped and maximum and round(score * scale, 2) > maximum:
+                remarks["Cut to the maximum, as Moodle skips a higher grade"].append(student)
+                score = standings.max_score
+            cells[template.column] = figure(score * scale)
+            filled[lines[student]] = cells
+    taken = set(lines.values())
+    if strangers := [entry.id for entry in template.roster.entries if entry.line not in taken]:
+        remarks["Left out, being in the template only"] = strangers
+    if not filled:
+        reasons = "".join(f" {why}: {len(students)}." for why, students in remarks.items())
+        raise InputError(f"there is no grade to write.{reasons}", template.path)
+
+    top = [row.cells for row in (template.table.header, *template.above)]
+    body = [filled[line] for line in sorted(filled)]
+    rows = [[cells[index] for index in template.kept] for cells in (*top, *body)]
+    write_text(path, delimited(rows, quote_all=template.system == "Blackboard"))
+    return Exported(len(filled), dict(remarks), maximum)
+
+
+def _maximum(template: Template, out_of: float | None) -> float | None:
+    if out_of is None and template.maximum == 0:
+        problem = "the grade's column is worth 0 points. Mend that in the LMS, or give --out-of."
+        raise InputError(problem, template.path)
+    return template.maximum if out_of is None else out_of
+
+
+def _lines(rows: Sequence[Standing], template: Roster) -> dict[str, int]:
+    """Each student's line of the template, where it is theirs alone."""
+    histories = defaultdict(list)
+    for row in rows:
+        for attempt in row.student.attempts:
+            histories[attempt.student].append(attempt)
+    ids, _ = match_attempts(histories.values(), template)
+    entries = {entry.id: entry for entry in template.entries}
+    claims = defaultdict(list)
+    for row in rows:
+        student = row.student
+        by_download = {entries[id_] for a in student.attempts if (id_ := ids[a.student]) in entries}
+        found = _by_identifier(student, template) or tuple(by_download) or _by_id(student, template)
+        if len(found) == 1:
+            claims[found[0].line].append(student.id)
+    return {students[0]: line for line, students in claims.items() if len(students) == 1}
+
+
+def _by_identifier(student: Student, template: Roster) -> tuple[RosterEntry, ...]:
+    for field in IDENTIFIERS:
+        text = getattr(student.entry, field, "") if field != "id" else ""
+        if text and (found := template.by_identifier(text, (field,))):
+            return found
+    return ()
+
+
+def _by_id(student: Student, template: Roster) -> tuple[RosterEntry, ...]:
+    """A roster's plain `id` may be any kind of number, so a name beside it must agree."""
+    if student.entry is None:
+        return ()
+    found = template.by_identifier(student.id, IDENTIFIERS)
+    namesakes = template.by_name(student.name)
+    return tuple(e for e in found if e in namesakes or not (e.name and student.name))
+
+
+def write_moodle_feedback(
+    path: Path, course: Course, standings: Standings, *, synthetic: bool = False
+) -> Exported:
+    """One page each, named as Moodle's "Upload multiple feedback files in a zip" expects."""
+    from grader.reports import student_page
+
+    topics = [course.topic(topic_id) for topic_id in standings.topics]
+    title = standings.settings.name
+    remarks = defaultdict(list)
+    written = 0
+    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for row in standings.rows:
+            if row.result is None:
+                remarks[f"Left out, with no page ({row.state})"].append(row.student.id)
+            elif not (participant := _participant(row.student)):
+                remarks["Left out, with no participant id"].append(row.student.id)
+            else:
+                # Moodle splits the name at underscores, and skips one that starts with . or ~.
+                name = " ".join(re.findall(r"[^\W_]+", row.student.name)) or "Participant"
+                page = student_page(
+                    course, topics, row.result, row.grade, title=title, synthetic=synthetic
+                )
+                entry = f"{name}_{participant}_assignsubmission_file_feedback.html"
+                archive.writestr(entry, page.encode("utf-8", "replace"))
+                written += 1
+        if not written:
+            raise InputError(
+                "a feedback zip needs Moodle's participant ids. Grade Moodle's own download, "
+                "or give its grading worksheet to `grade assignment --roster`."
+            )
+    return Exported(written, dict(remarks))
+
+
+def _participant(student: Student) -> str:
+    downloaded = (attempt.student for attempt in student.attempts if attempt.layout == "moodle")
+    known = (student.entry.participant_id if student.entry else "", *downloaded)
+    return next(filter(str.isdecimal, known), "")

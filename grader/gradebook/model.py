@@ -1,0 +1,140 @@
+"""What a gradebook holds. These are stored as JSON: add fields with defaults, never rename one."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.intake import Extension, Roster
+from grader.results import Item, Notice
+
+
+class Penalty(Struct, frozen=True):
+    percent: float  # of the mark that was earned
+    per: Literal["day", "hour", "once"]
+
+
+class Sheet(Struct, frozen=True):
+    """The file that a table came from. What it said is kept too, so the file may go."""
+
+    path: str
+    digest: str
+    read_at: datetime
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    name: str = ""
+    topics: tuple[str, ...] = ()  # empty: whichever anybody handed in
+    weights: dict[str, float] = {}  # what each of `topics` is worth; empty: the sum of its items
+    deadline: datetime | None = None  # by the clock in `zone`
+    zone: str = ""
+    lms_zone: str = ""  # for submission times that name none
+    grace_minutes: int = 0
+    penalty: Penalty | None = None
+    penalty_cap: float = 100.0
+    flagged_days: int | None = None  # how late work counts that has a late flag and no time
+    missing_is_zero: bool = False
+    day_first: bool | None = None  # how to read 02/03/2026; None: refuse it
+    roster: Roster | None = None
+    roster_file: Sheet | None = None
+    extensions: tuple[Extension, ...] = ()
+    extensions_file: Sheet | None = None
+
+
+class LastRun(Struct, frozen=True, kw_only=True):
+    course: str = ""
+    source: str = ""
+    topics: tuple[str, ...] = ()
+    synthetic: bool = False
+
+
+class Marks(Struct, frozen=True, gc=False):
+    """A `TopicResult`, with each item replaced by its row, which students share."""
+
+    items: tuple[int, ...]
+    warnings: tuple[str, ...] = ()
+    isolation: str = ""
+
+
+class Part(Struct, frozen=True, gc=False):
+    """One topic of one attempt."""
+
+    work: str  # the digest of the files; empty where none was handed in
+    withheld: bool  # something was handed in and could not be read
+    marks: Marks | None = None
+    stale: bool = False  # left out of the last run, so the checks may have changed since
+
+
+class Attempt(Struct, frozen=True, kw_only=True):
+    number: int  # unique in the gradebook, and rising
+    student: str  # as the download has it: the roster is applied on reading, so it can be mended
+    aliases: tuple[str, ...]
+    layout: str
+    name: str
+    submitted_at: datetime | None
+    late: bool
+    serial: int | None
+    source: str  # the download that it was last seen in
+    rank: int  # rises each time an attempt becomes a student's latest; 0: never was
+    recorded_at: datetime
+    notices: tuple[Notice, ...]
+    parts: dict[str, Part]  # every topic that was looked for
+
+
+class Adjustment(Struct, frozen=True, kw_only=True):
+    """A change by the staff to one student's record. Of two on the same thing, the later holds."""
+
+    number: int = 0
+    student: str
+    kind: Literal["item", "add", "total", "due", "submitted", "attempt", "omit"]
+    reason: str
+    topic: str = ""
+    item: str = ""  # empty: the whole topic
+    value: float = 0.0  # "item": the share of full marks; "add" and "total": points
+    time: datetime | None = None
+    attempt: int = 0  # the one that was chosen, or that counted at the time; 0: none
+    made_at: datetime | None = None
+
+
+class Answer(Struct, frozen=True):
+    """What two answers must share to be identical."""
+
+    topic: str
+    item: str
+    prompt: str  # students can be given different numbers
+    text: str
+
+
+class Decision(Struct, frozen=True, kw_only=True):
+    """The staff's mark for an answer, whoever gave it."""
+
+    key: Answer
+    share: float  # of full marks
+    reason: str = ""
+    made_at: datetime | None = None
+
+
+class Move(Struct, frozen=True, kw_only=True):
+    """A computed mark that a run changed."""
+
+    student: str
+    topic: str
+    before: float
+    after: float
+    cause: Literal["regraded", "new work"]
+    items: tuple[str, ...]
+    made_at: datetime
+
+
+class Ledger(Struct, frozen=True, kw_only=True):
+    """One assignment as it stood at one moment."""
+
+    settings: Settings
+    last_run: LastRun
+    revision: str  # changes with anything else here
+    attempts: dict[str, list[Attempt]]  # by the download's id for the student
+    items: dict[int, Item]
+    adjustments: list[Adjustment]  # oldest first, without those undone
+    decisions: list[Decision]
+    notices: dict[str, tuple[Notice, ...]]  # by download: those that belong to no attempt
+    moves: list[Move]

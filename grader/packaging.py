@@ -1,0 +1,93 @@
+"""Makes an installable mlgrade wheel from the running one, with no network or build tool."""
+
+import base64
+import csv
+import hashlib
+import io
+import zipfile
+from collections.abc import Iterator, Mapping
+from importlib import metadata
+from pathlib import Path, PurePosixPath
+
+from grader import __version__
+from grader.atomic import replacing
+from grader.errors import GraderError
+from grader.locations import PACKAGE, TEMPLATES
+
+NAME = "mlgrade"
+_WHEEL = f"Wheel-Version: 1.0\nGenerator: {NAME}\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def build_wheel(destination_folder: Path, course_files: Mapping[str, bytes]) -> Path:
+    """Write a wheel whose packaged course is exactly `course_files`, by path from its root."""
+    info = f"{NAME}-{__version__}.dist-info"
+    files = {
+        f"grader/{name}": content
+        for name, content in folder_files(PACKAGE).items()
+        if not name.startswith(("_course/", "_templates/"))
+    }
+    files |= {f"grader/_templates/{name}": data for name, data in folder_files(TEMPLATES).items()}
+    for name, content in course_files.items():
+        path = PurePosixPath(name)
+        if path.is_absolute() or ".." in path.parts:
+            raise ValueError(f"{name} is not inside the course.")
+        files[f"grader/_course/{path}"] = content
+    files |= {f"{info}/{name}": text.encode() for name, text in _metadata()}
+    files[f"{info}/RECORD"] = _record(files, f"{info}/RECORD")
+
+    wheel = destination_folder / f"{NAME}-{__version__}-py3-none-any.whl"
+    with replacing(wheel) as file:
+        file.write(zipped(files))
+    return wheel
+
+
+def folder_files(folder: Path) -> dict[str, bytes]:
+    """A folder's own files by relative path, without caches and editors' leavings."""
+    paths = ((path.relative_to(folder), path) for path in sorted(folder.rglob("*")))
+    return {
+        name.as_posix(): path.read_bytes()
+        for name, path in paths
+        if path.is_file()
+        and not name.name.endswith(("~", ".pyc"))
+        and not any(part.startswith((".", "__pycache__")) for part in name.parts)
+    }
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes. Those that start with `#!` are executable."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or the mode is ignored
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _metadata() -> Iterator[tuple[str, str]]:
+    try:
+        installed = metadata.distribution(NAME)
+    except metadata.PackageNotFoundError as error:
+        raise GraderError(
+            f"{NAME} is not installed, so it cannot be packed. Install it."
+        ) from error
+    header, blank, description = (installed.read_text("METADATA") or "").partition("\n\n")
+    # An editable install's metadata keeps the version that it was installed at.
+    header = header.replace(f"\nVersion: {installed.version}\n", f"\nVersion: {__version__}\n")
+    yield "METADATA", header + blank + description
+    yield "WHEEL", _WHEEL
+    licences = (f"licenses/{name}" for name in installed.metadata.get_all("License-File") or ())
+    for name in ("entry_points.txt", *licences):
+        if text := installed.read_text(name):
+            yield name, text
+
+
+def _record(files: Mapping[str, bytes], own_name: str) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    for name, content in files.items():
+        checksum = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=")
+        writer.writerow([name, f"sha256={checksum.decode()}", len(content)])
+    writer.writerow([own_name, "", ""])
+    return text.getvalue().encode()
