@@ -49,15 +49,15 @@ class Folder:
     def earlier(self, prefix: str) -> list[str]:
         return [name for name in self._earlier if name.startswith(prefix)]
 
-    def is_current(self, name: str, inputs: str) -> bool:
-        """Whether the page was made from these inputs, and is untouched since."""
+    def keep(self, names: Collection[str], inputs: str) -> bool:
+        """Keep these pages if all were made from these inputs and are untouched since."""
         try:
-            return name in self._earlier and self._earlier[name] == self._describe(name, inputs)
+            pages = {name: self._describe(name, inputs) for name in names}
         except OSError:
             return False
-
-    def keep(self, name: str) -> None:
-        self._pages[name] = self._earlier[name]
+        if current := pages.items() <= self._earlier.items():
+            self._pages |= pages
+        return current
 
     def write(self, name: str, inputs: str, text: str) -> None:
         write_text(self._root / name, text)

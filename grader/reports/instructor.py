@@ -1,40 +1,27 @@
 """The instructor's page, and the side-by-side pages of similar submissions."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
 from urllib.parse import quote
 
 from markupsafe import Markup
 from msgspec import Struct
 
-from grader.course import Course, Topic
+from grader.course import Topic
 from grader.reports import similarity
+from grader.reports.cohort import Cohort
 from grader.reports.grouping import gather
 from grader.reports.marks import Tally, by_topic, final_mark, in_order, tally
-from grader.reports.rendering import macros, render
+from grader.reports.options import choice_questions
+from grader.reports.rendering import page, render
 from grader.reports.statistics import ItemStatistics, distribution, item_statistics
 from grader.reports.wording import percent, verbatim
-from grader.results import Grade, Item, Notice, StudentResult
-from grader.submission import Submission
+from grader.results import Item
 from grader.text import read_text
 
 MOST_PAIRS = 30  # with a side-by-side page
 PAGE_SIZE = 15  # rows of the student table that show at first
 _NOTICE_TAGS = {"missing": "missing", "late": "late", "flag": "flagged", "adjustment": "adjusted"}
-
-
-class Cohort(Struct, frozen=True, kw_only=True):
-    """All that the class's pages are made from."""
-
-    course: Course
-    topics: Sequence[Topic]
-    results: Sequence[StudentResult]
-    work: Mapping[str, Submission]
-    grades: Mapping[str, Grade]
-    notices: Sequence[Notice]
-    names: Mapping[str, str]  # each student's file name
-    title: str
-    synthetic: bool
 
 
 class Row(Struct, frozen=True, gc=False):
@@ -45,6 +32,13 @@ class Row(Struct, frozen=True, gc=False):
     mark: Tally | None
     tags: list[str]
     cells: Markup
+
+
+class Option(Struct, frozen=True):
+    label: str
+    count: int
+    text: str  # authored
+    right: bool
 
 
 class Comparison(Struct, frozen=True):
@@ -60,19 +54,19 @@ def class_pages(cohort: Cohort) -> Iterator[tuple[str, str]]:
     people = {result.id: result.name or result.id for result in cohort.results}
     links = {student: quote(name) for student, name in cohort.names.items()}
     shared = {"cohort": cohort, "topics": topics, "people": people, "links": links}
-    page = macros("page.html").page
+    context, synthetic = cohort.course.title, cohort.synthetic
 
     pairs = _pairs(cohort)
     comparisons = [_comparison(cohort, topics[pair.topic], pair) for pair in pairs[:MOST_PAIRS]]
     for number, comparison in enumerate(comparisons, 1):
-        body = Markup(render("pair.html", comparison=comparison, **shared))
+        body = render("pair.html", comparison=comparison, **shared)
         heading = " and ".join(people[student] for student in comparison.pair.students)
-        sheets = ("staff",)
-        html = page(heading, cohort.course.title, body, sheets, cohort.synthetic, wide=True)
-        yield f"staff/pairs/{number}.html", str(html)
+        html = page(heading, context, body, ("staff",), synthetic=synthetic, wide=True)
+        yield f"staff/pairs/{number}.html", html
 
     rows, shares = _rows(cohort, list(topics))
-    items = item_statistics(cohort.results)
+    statistics = item_statistics(cohort.results)
+    items = {topic: [row for row in statistics if row.item.topic == topic] for topic in topics}
     mastery = [(topic, distribution(shares[topic.id])) for topic in topics.values()]
     report = render(
         "instructor.html",
@@ -82,17 +76,16 @@ def class_pages(cohort: Cohort) -> Iterator[tuple[str, str]]:
         overall=distribution([row.mark.share for row in rows if row.mark and row.mark.possible]),
         mastery=sorted(mastery, key=lambda entry: entry[1].mean if entry[1] else inf),
         groups=gather(cohort.results),
-        items={topic: [row for row in items if row.item.topic == topic] for topic in topics},
-        options=_options,
+        items=items,
+        options={topic: _options(topics[topic], items[topic]) for topic in topics},
         comparisons=comparisons,
         pair_count=len(pairs),
         weaker_pairs=pairs[MOST_PAIRS:],
         **shared,
     )
     heading, sheets = cohort.title or "Class report", ("class",)
-    body = Markup(report)
-    html = page(heading, cohort.course.title, body, sheets, cohort.synthetic, wide=True, js="class")
-    yield "index.html", str(html)
+    html = page(heading, context, report, sheets, synthetic=synthetic, wide=True, script="class")
+    yield "index.html", html
 
 
 def _rows(cohort: Cohort, topics: Sequence[str]) -> tuple[list[Row], dict[str, list[float]]]:
@@ -162,5 +155,17 @@ def _listing(source: str, marked: set[int]) -> Markup:
     )
 
 
-def _options(row: ItemStatistics) -> list[tuple[str, str, bool]]:
-    return [(label, "", False) for label in sorted(row.chosen)]
+def _options(topic: Topic, rows: Sequence[ItemStatistics]) -> dict[str, list[Option]]:
+    """For each question that was answered by choosing, its options and how many chose each."""
+    chosen = {row.item.id: row.chosen for row in rows if row.chosen}
+    questions = choice_questions(topic, staff=True) if chosen else {}
+    tables = {}
+    for name, counts in chosen.items():
+        view = questions.get(name)
+        if view is None or view.type != "order":  # There, everyone chooses every step.
+            known = {o.label: (o.text, bool(o.right)) for o in view.options} if view else {}
+            tables[name] = [
+                Option(label, counts[label], *known.get(label, ("", False)))
+                for label in dict.fromkeys([*known, *sorted(counts)])
+            ]
+    return tables

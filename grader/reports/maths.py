@@ -34,6 +34,12 @@ _RESPELLINGS = [
         (r"\\(begin|end)\{dcases\}", r"\\\1{cases}"),
         (r"\\\\\[[\d.]+(pt|em|ex|mm)\]", r"\\\\"),
         (r"\\arg\s*\\(min|max)(?![a-z])", r"\\operatorname{arg\\,\1}"),
+        (r"\\not\s*=", r"\\ne "),
+        (r"\\not\s*\\in(?![a-z])", r"\\notin "),
+        (r"\\mathop\{\\(?:mathrm|text)(\{[A-Za-z]+\})\}", r"\\operatorname\1"),
+        (r"\\mathrm\{([A-Za-z])\}", r"{\\mathrm \1}"),
+        (r"\\mathrm\{([A-Za-z]+)\}", r"{\\text{\1}}"),
+        (r"(?<=\d)\{,\}(?=\d)", r"\\text{,}"),
         (r"\\tag\{([^{}]*)\}", r"\\qquad\\text{(\1)}"),
     ]
 ]
@@ -43,7 +49,12 @@ _UNDER = {"msub": "munder", "msubsup": "munderover"}
 _SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
 _OPENING, _CLOSING, _BARS = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉"), set("|‖")
 _ORDINARY = set("/∇∂∞⊤′!…⋯.") | _BARS
-_ACCENTS = {"^": "ˆ", "~": "˜"}
+_ACCENTS = {"^": "ˆ", "~": "˜", "∼": "˜"}
+_PRIMES = set("′″‴")
+_LARGE = set("∑∏⋃⋂")
+# The converter leaves these as commands after \big, and calls some relations identifiers.
+_DELIMITERS = {r"\|": "‖", r"\{": "{", r"\}": "}", "~": "∼"}
+_RELATION = re.compile("[:;←-⇿∼-⊣⟂⟵-⟿⩽-⪼]")
 _THIN = "0.1667em"
 
 # The core of MathML has no fonts: each styled letter is a character of its own.
@@ -86,8 +97,12 @@ def _respelled(latex: str) -> str:
 
 def _mend_token(element: Element) -> None:
     text = _REFERENCE.sub(lambda code: chr(int(code[1], 16)), element.text or "")
-    if element.tag != "mtext" and (text == "&" or re.match(r"\\[A-Za-z]", text)):
-        raise ValueError(f"unknown command or stray alignment mark: {text}")
+    if element.tag != "mtext":
+        text = _DELIMITERS.get(text, text)
+        if element.tag == "mo" and re.match(r"\\[A-Za-z]", text):
+            text = _symbol(text)
+        if text == "&" or re.match(r"\\[A-Za-z]", text):
+            raise ValueError(f"unknown command or stray alignment mark: {text}")
     variant = element.get("mathvariant", "")
     if variant in _ALPHABETS and element.tag != "mtext":
         text = "".join(_styled(character, _ALPHABETS[variant]) for character in text)
@@ -96,18 +111,30 @@ def _mend_token(element: Element) -> None:
         element.tag = "mo"  # log, exp and their like, which need an operator's spacing
     elif element.tag == "mi" and len(text) == 1 and "Α" <= text <= "Ω":
         element.set("mathvariant", "normal")
-    elif element.tag == "mi" and text in _OPENING | _CLOSING | set(":;"):
+    elif element.tag == "mi" and (text in _OPENING | _CLOSING or _RELATION.fullmatch(text)):
         element.tag = "mo"
     if element.tag == "mo":
         text = re.sub(r"^arg(?=min|max)", "arg\u2009", text)
     element.text = text
 
 
+def _symbol(command: str) -> str:
+    from latex2mathml.symbols_parser import convert_symbol
+
+    code = convert_symbol(command)
+    return chr(int(code, 16)) if code else command
+
+
 def _styled(character: str, alphabet: str) -> str:
     name = unicodedata.name(character, "")
     letter = re.sub(r"^(LATIN|GREEK) |LETTER |LUNATE ", "", name)
+    alphabet_alias = alphabet.replace("FRAKTUR", "BLACK-LETTER")
     # Letters such as ℝ were encoded earlier than the rest, and digits have no italic.
-    for prefix in (f"MATHEMATICAL {alphabet}", alphabet, f"MATHEMATICAL {alphabet.split()[0]}"):
+    for prefix in (
+        f"MATHEMATICAL {alphabet}",
+        alphabet_alias,
+        f"MATHEMATICAL {alphabet.split()[0]}",
+    ):
         try:
             return unicodedata.lookup(f"{prefix} {letter}")
         except KeyError:
@@ -131,7 +158,16 @@ def _mend_layout(parent: Element) -> None:
     if parent.tag in _SCRIPTED:
         if len(parent) < 2:
             raise ValueError("a script or accent lacks its argument")
-        if _TAKES_LIMITS.fullmatch(_operator(parent)):
+        if parent.tag == "msup" and parent[1].text in _PRIMES:
+            parent.tag = "mrow"  # A prime's glyph is raised already.
+        elif parent.tag == "mover" and parent[1].text == "―":  # Few fonts can stretch this.
+            parent.tag, parent.attrib = "menclose", {"notation": "top"}
+            del parent[1]
+        for script in parent[1:]:
+            for operator in script.iter("mo"):
+                if not (operator.text or "").isalpha():
+                    operator.attrib.update(lspace="0", rspace="0")
+        if _operator(parent) in _LARGE or _TAKES_LIMITS.fullmatch(_operator(parent)):
             parent.tag = _UNDER.get(parent.tag, parent.tag)
             _core(parent).set("movablelimits", "true")
         elif parent.tag == "mover" and parent[1].tag == "mo":
@@ -143,10 +179,25 @@ def _mend_layout(parent: Element) -> None:
     if parent.tag == "mtable" and parent.get("displaystyle") == "true":
         parent.set("class", "aligned")
     if len(parent) > 1:
+        _enclose_stacks(parent)
         row = [None, *parent, None]
         for before, element, after in zip(row, parent, row[2:], strict=False):
             if _operator(element):
                 _space(_core(element), before, after)
+
+
+def _enclose_stacks(row: Element) -> None:
+    """Put a matrix or binomial in a row of its own with its brackets, so that they stretch."""
+    for n in range(len(row) - 2, 0, -1):
+        if n + 1 < len(row) and (row[n].tag == "mtable" or row[n].get("linethickness") == "0"):
+            left, stack, right = row[n - 1 : n + 2]
+            opens = left.text in _OPENING | _BARS and left.get("stretchy") is None
+            if opens and right.text in _CLOSING | _BARS:
+                for bracket, form in ((left, "prefix"), (right, "postfix")):
+                    bracket.attrib = {"fence": "true", "stretchy": "true", "form": form}
+                group = Element("mrow")
+                group.extend([left, stack, right])
+                row[n - 1 : n + 2] = [group]
 
 
 def _space(operator: Element, before: Element | None, after: Element | None) -> None:
@@ -159,8 +210,10 @@ def _space(operator: Element, before: Element | None, after: Element | None) -> 
         operator.set("rspace", "0" if tight and not _TAKES_LIMITS.fullmatch(text) else _THIN)
     elif text in _ORDINARY | _OPENING | _CLOSING or (text in "−+±" and not follows_value):
         operator.attrib.update(lspace="0", rspace="0")
-        if operator.get("fence") != "true":
-            operator.set("stretchy", "false")
+        stretches = operator.get("fence") == "true" or "minsize" in operator.attrib
+        operator.set("stretchy", str(stretches).lower())
+        if stretches:
+            operator.set("symmetric", "true")
 
 
 def _written(element: Element) -> str:

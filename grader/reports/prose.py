@@ -17,6 +17,7 @@ from grader.text import read_text
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
     from markdown_it.token import Token
 
 # Gives the address for a lesson's relative link, or None to leave its text unlinked.
@@ -26,6 +27,7 @@ _PLAIN_WORDS = re.compile(r"[A-Za-z][A-Za-z0-9 ,.;:'()?/=+-]*")
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _HARMLESS_TAG = re.compile(r"&lt;(/?(?:details|summary|sub|sup|kbd)|br ?/?)&gt;")
 _TABLE_ROW = re.compile(r"^ *\|.*\$.*", re.MULTILINE)
+_DISPLAYED = re.compile(r"\$\$(?:[^$\n]|\n(?! *\n))+\$\$ *$", re.MULTILINE)
 _INLINE_MATHS = re.compile(r"`[^`]*`|\$(?! )[^$]+(?<! )\$")
 
 
@@ -130,6 +132,12 @@ def _image(
     return f'<img src="{source}" alt="{escape(token.content)}">'
 
 
+def _starts_maths(state: "StateBlock", line: int, _: int, probing: bool) -> bool:
+    """Ends a paragraph at displayed maths, whose lines might otherwise be read as a list."""
+    start = state.bMarks[line] + state.tShift[line]
+    return probing and bool(_DISPLAYED.match(state.src, start))
+
+
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
@@ -138,6 +146,7 @@ def _parser() -> "MarkdownIt":
 
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, double_inline=True)
+    parser.block.ruler.before("math_block", "math_start", _starts_maths, {"alt": ["paragraph"]})
     parser.use(anchors_plugin, max_level=3)
 
     def rule(name: str, render: Callable[["Token"], str]) -> None:

@@ -2,18 +2,24 @@
 
 import re
 from base64 import b64encode
-from functools import cache
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
 from hashlib import sha256
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+import grader
 from grader.locations import TEMPLATES
 from grader.reports import maths, prose, wording
 from grader.text import read_text
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
+    from jinja2 import BytecodeCache, Environment
+
+_SLOT = "<slot>"  # No escaped text can hold this.
 
 
 def render(template: str, /, **values: object) -> str:
@@ -22,8 +28,41 @@ def render(template: str, /, **values: object) -> str:
 
 @cache
 def macros(template: str) -> Any:
-    """A template's macros as functions, which are far cheaper to call than a template."""
+    """A template's macros as functions."""
     return _environment().get_template(template).module
+
+
+@lru_cache(maxsize=8192)
+def frame(template: str, macro: str, *arguments: Hashable) -> tuple[str, ...]:
+    """A macro's HTML, cut at each `{{ SLOT }}`.
+
+    Most of a student's page recurs all through the class. So what is particular to one student
+    goes into slots, and the rest is rendered once.
+    """
+    return tuple(str(getattr(macros(template), macro)(*arguments)).split(_SLOT))
+
+
+def fill(parts: Sequence[str], *contents: str) -> str:
+    """The frame with HTML in each of its slots."""
+    return "".join(chain.from_iterable(zip(parts, (*contents, ""), strict=True)))
+
+
+def page(
+    heading: str,
+    context: str,
+    body: str,
+    sheets: tuple[str, ...],
+    *,
+    synthetic: bool = False,
+    aside: str = "",
+    wide: bool = False,
+    script: str = "",
+    sidebar: str = "",
+) -> str:
+    """A whole document. `body` and `sidebar` are HTML, and `sheets` names its stylesheets."""
+    parts = frame("page.html", "page", context, sheets, synthetic, bool(aside), wide, script)
+    name = wording.verbatim(heading)
+    return fill(parts, name, sidebar, name, *[wording.verbatim(aside)] * bool(aside), body)
 
 
 @cache
@@ -48,6 +87,22 @@ def _policy(script: str = "") -> Markup:
     return Markup(policy)
 
 
+def _compiled_templates() -> "BytecodeCache | None":
+    """Jinja's own per-user cache, since compiling the templates costs as much as 200 students."""
+    from jinja2 import FileSystemBytecodeCache, __version__
+    from jinja2.bccache import Bucket
+
+    class Optional(FileSystemBytecodeCache):
+        def dump_bytecode(self, bucket: Bucket) -> None:
+            with suppress(OSError):
+                super().dump_bytecode(bucket)
+
+    try:
+        return Optional(pattern=f"mlgrade-{grader.__version__}-{__version__}-%s.cache")
+    except (OSError, RuntimeError):  # There is no private temporary folder.
+        return None
+
+
 @cache
 def _environment() -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -59,7 +114,7 @@ def _environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        optimized=False,  # Folding constants costs more at start-up than it ever saves.
+        bytecode_cache=_compiled_templates(),
     )
     environment.filters.update(
         block=prose.block,
@@ -73,6 +128,7 @@ def _environment() -> "Environment":
         verbatim=wording.verbatim,
     )
     environment.globals.update(
+        SLOT=Markup(_SLOT),
         styles=_styles,
         script=_script,
         policy=_policy,

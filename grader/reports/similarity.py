@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import chain
+from math import sqrt
 
 from msgspec import Struct
 
@@ -29,7 +30,9 @@ _STRING_OR_COMMENT = re.compile(
     r"""|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""",
     re.DOTALL,
 )
-_TOKEN = re.compile(r"self\.\w+|\.?\w+|[^\s\w,\\]")  # Formatters add and drop commas.
+_TOKEN = re.compile(r"[ ,]*+((?:self)?\.\w+|\w+|\n|[^\s,])")  # Formatters add and drop commas.
+# Every bracket holds a round one, so that depth takes two counts.
+_SHAPES = {"\n": "\n", "[": "([ ", "{": "({ ", "]": ")] ", "}": ")} "}
 _KEPT_NAMES = frozenset(keyword.kwlist) | {
     *("abs", "all", "any", "dict", "enumerate", "float", "int", "len", "list", "max", "min"),
     *("range", "reversed", "set", "sorted", "sum", "tuple", "zip"),
@@ -102,7 +105,7 @@ def similar_pairs(topic: str, stub: str, work: Mapping[str, Files]) -> list[Pair
 
 def strength(pair: Pair) -> float:
     """Orders pairs: more shared code first, and less so the more students have it too."""
-    return len(pair.shared) / (1 + pair.others) ** 0.5
+    return len(pair.shared) / sqrt(1 + pair.others)
 
 
 def matching_lines(source: str, stub: str, shared: frozenset[int]) -> set[int]:
@@ -138,38 +141,31 @@ def _runs(source: str, given: frozenset[int]) -> Iterator[tuple[int, list[_State
 def _statements(source: str) -> Iterator[_Statement]:
     """Works on any text, since code that does not compile can be copied too."""
     bare = _STRING_OR_COMMENT.sub(_blanked, source[:_MOST_CHARACTERS])
-    shape, tokens, depth, first = "", 0, 0, 0
-    for number, line in enumerate(bare.split("\n"), 1):
+    lines = "".join(map(_token_shape, _TOKEN.findall(bare))).split("\n")
+    shape, depth, first = "", 0, 0
+    for number, line in enumerate(lines, 1):
         if not line:
             continue
-        text, length, opened = _line_shape(line)
-        if text.startswith("def "):  # An unclosed bracket must not swallow the functions after it.
-            shape, tokens, depth = "", 0, 0
-        if not shape:
-            first = number
-        shape += text
-        tokens += length
-        depth += opened
-        if depth <= 0 and not line.endswith("\\"):
-            if shape and shape != '" ':  # a docstring
-                yield hash(shape), tokens, first, number
-            shape, tokens, depth = "", 0, 0
+        # An unclosed bracket must not swallow the functions after it.
+        if not shape or line.startswith("def "):
+            shape, depth, first = "", 0, number
+        shape += line
+        depth += line.count("(") - line.count(")")
+        if line.endswith("\\ "):
+            shape = shape[:-2]
+        elif depth <= 0:
+            if shape != '" ':  # a docstring
+                yield hash(shape), shape.count(" "), first, number
+            shape = ""
 
 
 def _blanked(found: re.Match[str]) -> str:
-    return "" if found[0][0] == "#" else '"' + "\n" * found[0].count("\n")
+    text = found[0]
+    return "" if text[0] == "#" else '"' + "\n" * text.count("\n")
 
 
 @lru_cache(maxsize=8192)
-def _line_shape(line: str) -> tuple[str, int, int]:
-    """The line's tokens with names removed, how many they are, and how many brackets it opens."""
-    tokens = _TOKEN.findall(line)
-    text = "".join(map(_token_shape, tokens))
-    opened = text.count("(") + text.count("[") + text.count("{")
-    return text, len(tokens), opened - text.count(")") - text.count("]") - text.count("}")
-
-
-@lru_cache(maxsize=4096)
 def _token_shape(token: str) -> str:
+    """The token without the student's choice of name, and then a space."""
     is_name = (token[0].isalpha() or token[0] == "_") and token not in _KEPT_NAMES
-    return "v " if is_name else f"{token} "
+    return "v " if is_name else _SHAPES.get(token, f"{token} ")

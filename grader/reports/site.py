@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from markupsafe import Markup
-
 from grader.course import Course, Topic
 from grader.errors import InputError
+from grader.questions import load_questions, views
 from grader.reports.folder import is_generated
 from grader.reports.prose import file_within, lesson
-from grader.reports.rendering import macros
+from grader.reports.rendering import macros, page
 from grader.text import write_text
 
 _SHEETS = ("lesson", "site")
@@ -21,7 +20,7 @@ _SHEETS = ("lesson", "site")
 def write_site(out: Path, course: Course, topics: Sequence[Topic]) -> Path:
     """Write a page for each topic, with its stub and worksheet, and return the front page."""
     _refuse_unsafe(out, topics)
-    site, page = macros("site.html"), macros("page.html").page
+    site = macros("site.html")
     ids = [topic.id for topic in topics]
     pages: dict[Path, str] = {}
     copies: dict[Path, Path] = {}
@@ -31,14 +30,14 @@ def write_site(out: Path, course: Course, topics: Sequence[Topic]) -> Path:
         text = lesson(topic, links.address)
         before = topics[number - 1] if number else None
         after = topics[number + 1] if number + 1 < len(topics) else None
-        questions = ()
+        questions = views(load_questions(topic))
         body = site.topic(text, [path.name for path in own], questions, before, after)
         sidebar = site.sidebar(course, topics, topic)
-        html = page(topic.title, topic.unit, body, _SHEETS, wide=True, sidebar=sidebar)
-        pages[out / topic.id / "index.html"] = str(html)
+        html = page(topic.title, topic.unit, str(body), _SHEETS, wide=True, sidebar=str(sidebar))
+        pages[out / topic.id / "index.html"] = html
         copies |= {out / topic.id / name: path for name, path in links.files.items()}
     index = out / "index.html"
-    pages[index] = str(page(course.title, "Course", Markup(site.contents(topics)), _SHEETS))
+    pages[index] = page(course.title, "Course", str(site.contents(topics)), _SHEETS)
 
     # Nothing is touched until every page is made, so a faulty topic leaves the old site whole.
     for topic in course.topics:

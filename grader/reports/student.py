@@ -2,21 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Literal
+from urllib.parse import quote
 
-from markupsafe import Markup
 from msgspec import Struct
 
 from grader.course import Course, Topic
+from grader.reports.cohort import Cohort
+from grader.reports.items import Options, authored, card, message, passed_check
 from grader.reports.marks import Tally, by_topic, final_mark, in_order, tally
+from grader.reports.options import choice_questions
 from grader.reports.prose import data_address, lesson
-from grader.reports.rendering import macros
-from grader.reports.wording import shown_status
+from grader.reports.rendering import fill, frame, macros, page
+from grader.reports.wording import shown_status, verbatim
 from grader.results import UNSETTLED, Grade, Item, StudentResult, for_student
-from grader.submission import Submission
 
 Audience = Literal["student", "staff", "check", "notebook"]
 
+_TEMPLATE = "results.html"
 _MOST_FIXES = 3
 _MOST_OPEN_TOPICS = 3
 # A fault comes before unwritten work, and both before the checks that they block.
@@ -57,30 +61,21 @@ def student_page(
     return _page(course, title, synthetic, result, body)
 
 
-def staff_page(
-    course: Course,
-    topics: Sequence[Topic],
-    result: StudentResult,
-    grade: Grade | None,
-    *,
-    submission: Submission | None,
-    notices: Sequence[str],
-    link: str,
-    title: str,
-    synthetic: bool,
-) -> str:
+def staff_page(cohort: Cohort, result: StudentResult, notices: Sequence[str]) -> str:
     """Everything about one submission, hidden checks and files included."""
-    staff = macros("staff.html")
-    body = staff.lead(result, submission, notices, link)
-    body += _results(topics, result, grade, "staff")
-    if submission is not None:
-        files = [
-            (name, text, _line_numbers(text.count("\n") + (not text.endswith("\n"))))
-            for topic in in_order(topics, submission.work)
-            for name, text in submission.work[topic.id].items()
-        ]
-        body += staff.files(files)
-    return _page(course, title, synthetic, result, body, ("staff",))
+    topics, submission = cohort.topics, cohort.work.get(result.id)
+    work = submission.work if submission else {}
+    files = [file for topic in in_order(topics, work) for file in work[topic.id].items()]
+    time = submission and submission.submitted_at
+    handed_in = time.strftime("%Y-%m-%d %H:%M %Z") if time else ""
+    lead = frame("staff.html", "lead", bool(files), handed_in, result.isolation, tuple(notices))
+    body = fill(lead, quote(cohort.names[result.id]))
+    body += _results(topics, result, cohort.grades.get(result.id), "staff")
+    if files:
+        few = len(work) <= _MOST_OPEN_TOPICS
+        listings = [_listing(name, text, few and name.endswith(".py")) for name, text in files]
+        body += fill(frame("staff.html", "files"), "".join(listings))
+    return _page(cohort.course, cohort.title, cohort.synthetic, result, body, ("results", "staff"))
 
 
 def check_page(
@@ -89,9 +84,9 @@ def check_page(
     """The page of `grade check --html`: results, figures and lessons."""
     body = _results(topics, for_student(result), None, "check", figures)
     lessons = [(topic, lesson(topic, demote=1).html) for topic in topics]
-    body += macros("check.html").lessons(lessons)
+    body += str(macros("check.html").lessons(lessons))
     heading = topics[0].title if len(topics) == 1 else "Your work so far"
-    return str(macros("page.html").page(heading, course.title, body, ("results", "lesson")))
+    return page(heading, course.title, body, ("results", "lesson"))
 
 
 def result_fragment(
@@ -99,7 +94,7 @@ def result_fragment(
 ) -> str:
     """Results and figures for a notebook's output cell. Its styles reach nothing outside it."""
     body = _results(topics, for_student(result), None, "notebook", figures)
-    return str(macros("check.html").fragment(course.title, body))
+    return fill(frame("check.html", "fragment", course.title), body)
 
 
 def _page(
@@ -107,14 +102,12 @@ def _page(
     title: str,
     synthetic: bool,
     result: StudentResult,
-    body: Markup,
-    sheets: tuple[str, ...] = (),
+    body: str,
+    sheets: tuple[str, ...] = ("results",),
 ) -> str:
     context = f"{course.title} · {title}" if title and title != course.title else course.title
     aside = result.id if result.name and result.name != result.id else ""
-    heading = result.name or result.id
-    page = macros("page.html").page
-    return str(page(heading, context, body, ("results", *sheets), synthetic, aside))
+    return page(result.name or result.id, context, body, sheets, synthetic=synthetic, aside=aside)
 
 
 def _results(
@@ -123,30 +116,66 @@ def _results(
     grade: Grade | None,
     audience: Audience,
     figures: Mapping[str, Figure] | None = None,
-) -> Markup:
+) -> str:
     grouped = by_topic(result.items)
     sections = [_section(topic, grouped[topic.id]) for topic in in_order(topics, grouped)]
-    fixes = _first_fixes(sections)
+    fixes = _first_fixes(sections) if audience != "staff" else []
     few = len(sections) <= _MOST_OPEN_TOPICS
-    parts = macros("results.html")
-    html = [
-        parts.score(tally(result.items), final_mark(result, grade), grade, audience),
-        parts.warnings(result.warnings) if result.warnings else "",
-        parts.start_here(fixes, audience) if fixes and audience != "staff" else "",
-    ]
+    marks, final = tally(result.items), final_mark(result, grade)
+    notes = grade.notes if grade else ()
+    html = [*frame(_TEMPLATE, "score", marks, final, grade is not None, notes, audience)]
+    if result.warnings:
+        html += frame(_TEMPLATE, "warnings", result.warnings)
+    if fixes:
+        html.append(_start_here(fixes, linked=audience != "notebook"))
     unit = None
     for section in sections:
         topic = section.topic
         heading = "Results" if few else topic.unit or "Other topics"
         if heading != unit:
-            html.append(Markup("<h2>{}</h2>").format(unit := heading))
-        body = [_card(card) for card in section.cards]
-        if figures and topic.id in figures:
-            body.append(_figure(figures[topic.id]))
-        body += [_folded(items) for items in (section.read, section.passed) if items]
-        is_open = few or (bool(fixes) and fixes[0][0] is topic)
-        html.append(parts.topic(section, Markup("".join(body)), is_open))
-    return Markup("".join(html))
+            html += frame(_TEMPLATE, "heading", unit := heading)
+        figure = figures.get(topic.id) if figures else None
+        html.append(_topic(section, figure, few or (bool(fixes) and fixes[0][0] is topic)))
+    return "".join(html)
+
+
+def _start_here(fixes: Sequence[tuple[Topic, Item, float]], *, linked: bool) -> str:
+    entries = []
+    for number, (topic, item, lost) in enumerate(fixes):
+        parts = frame(_TEMPLATE, "fix", topic.title, authored(item), lost, not number, linked)
+        entries.append(fill(parts) if number else fill(parts, message(item.message)))
+    return fill(frame(_TEMPLATE, "start_here"), "".join(entries))
+
+
+def _topic(section: Section, figure: Figure | None, is_open: bool) -> str:
+    options = _options(section.topic)
+    body = [card(items, options.get(items[0].id, ())) for items in section.cards]
+    if figure is not None:
+        source = data_address(figure.png, "image/png") if figure.png else ""
+        body.append(str(macros("check.html").figure(figure, source)))
+    for status, items in (("read", section.read), ("passed", section.passed)):
+        if items:
+            rows = "".join(
+                passed_check(item)
+                if item.kind == "code"
+                else card((item,), options.get(item.id, ()))
+                for item in items
+            )
+            body.append(fill(frame(_TEMPLATE, "folded", status, len(items)), rows))
+    praise = ""
+    if section.passed and not section.cards:
+        praise = "Checks passed" if section.read else "All passed"
+    name = section.topic.title
+    parts = frame(_TEMPLATE, "topic", name, section.marks, section.to_fix, praise, is_open)
+    return fill(parts, "".join(body))
+
+
+def _options(topic: Topic) -> dict[str, Options]:
+    return {
+        name: tuple([(option.label, option.text) for option in view.options])
+        for name, view in choice_questions(topic).items()
+        if view.type != "true_false"
+    }
 
 
 def _section(topic: Topic, items: Sequence[Item]) -> Section:
@@ -159,7 +188,7 @@ def _section(topic: Topic, items: Sequence[Item]) -> Section:
         else:
             cards.setdefault(_cause(item), []).append(item)
             to_fix += item.status not in UNSETTLED
-    ordered = sorted(map(tuple, cards.values()), key=lambda card: _URGENCY.get(card[0].status, 0))
+    ordered = sorted(map(tuple, cards.values()), key=lambda group: _URGENCY.get(group[0].status, 0))
     return Section(topic, tally(items), ordered, tuple(done["passed"]), tuple(done["read"]), to_fix)
 
 
@@ -180,10 +209,9 @@ def _first_fixes(sections: Sequence[Section]) -> list[tuple[Topic, Item, float]]
     fixes = []
     for section in sections:
         targets: dict[object, list[Item]] = {}
-        for card in section.cards:
-            for item in card:
-                if item.status not in UNSETTLED:
-                    targets.setdefault(item.function or (item.kind, item.id), []).append(item)
+        for item in chain.from_iterable(section.cards):
+            if item.status not in UNSETTLED:
+                targets.setdefault(item.function or (item.kind, item.id), []).append(item)
         for items in targets.values():
             lead = min(items, key=lambda i: (_URGENCY.get(i.status, 0), not i.mistake, i.hidden))
             fixes.append((section.topic, lead, sum(item.max_score - item.score for item in items)))
@@ -196,28 +224,10 @@ def _first_fixes(sections: Sequence[Section]) -> list[tuple[Topic, Item, float]]
     return sorted(fixes, key=rank)[:_MOST_FIXES]
 
 
-# Most items recur all through a class, so most of a page comes from these caches.
-@lru_cache(maxsize=2048)
-def _card(items: tuple[Item, ...]) -> Markup:
-    parts = macros("items.html")
-    if items[0].kind != "code":
-        return Markup(parts.question(items[0]))
-    return Markup(parts.checks(items, tally(items)))
-
-
-@lru_cache(maxsize=4096)
-def _passed_row(item: Item) -> Markup:
-    parts = macros("items.html")
-    return Markup(parts.passed_check(item) if item.kind == "code" else parts.question(item))
-
-
-def _folded(items: tuple[Item, ...]) -> Markup:
-    return Markup(macros("results.html").folded(items, Markup("".join(map(_passed_row, items)))))
-
-
-def _figure(figure: Figure) -> Markup:
-    source = data_address(figure.png, "image/png") if figure.png else ""
-    return Markup(macros("check.html").figure(figure, source))
+def _listing(name: str, text: str, is_open: bool) -> str:
+    shown = verbatim(text.removesuffix("\n"))
+    numbers = _line_numbers(shown.count("\n") + 1)
+    return fill(frame("staff.html", "file", name, is_open), numbers, shown)
 
 
 @lru_cache(maxsize=512)

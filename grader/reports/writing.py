@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from urllib.parse import quote
 
 from grader import __version__
 from grader.course import Course, Topic
 from grader.locations import TEMPLATES
+from grader.reports.cohort import Cohort
 from grader.reports.filenames import page_names
 from grader.reports.folder import Folder, digest, remove_stale
-from grader.reports.instructor import Cohort, class_pages
-from grader.reports.student import staff_page, student_page
 from grader.results import Grade, Notice, StudentResult
 from grader.submission import Submission
 
@@ -47,16 +45,14 @@ def write_reports(
 
     folder = Folder(out)
     headings = [(topic.id, topic.title, topic.unit) for topic in topics]
-    setting = digest(_renderer(), course.title, course.explain, headings, title, synthetic)
-    students = _write_students(folder, cohort, setting)
     sources = [_content(path) for topic in topics for path in (topic.stub, topic.questions)]
-    inputs = digest(setting, students, list(grades), list(notices), sources)
+    setting = digest(_renderer(), course.title, course.explain, headings, sources, title, synthetic)
+    students = _write_students(folder, cohort, setting)
+    inputs = digest(setting, students, list(grades), list(notices))
 
-    pages = ["index.html", *folder.earlier("staff/pairs/")]
-    if all(folder.is_current(page, inputs) for page in pages):
-        for page in pages:
-            folder.keep(page)
-    else:
+    if not folder.keep(["index.html", *folder.earlier("staff/pairs/")], inputs):
+        from grader.reports.instructor import class_pages
+
         remove_stale(out / "staff" / "pairs", ())
         for page, text in class_pages(cohort):
             folder.write(page, inputs, text)
@@ -78,26 +74,13 @@ def _write_students(folder: Folder, cohort: Cohort, setting: str) -> list[str]:
         inputs = digest(setting, name, result, grade, _plain(submission), messages)
         digests.append(inputs)
 
-        if folder.is_current(page := f"students/{name}", inputs):
-            folder.keep(page)
-        else:
+        own, staff = f"students/{name}", f"staff/{name}"
+        if not folder.keep((own, staff), inputs):
+            from grader.reports.student import staff_page, student_page
+
             text = student_page(course, topics, result, grade, title=title, synthetic=synthetic)
-            folder.write(page, inputs, text)
-        if folder.is_current(page := f"staff/{name}", inputs):
-            folder.keep(page)
-        else:
-            text = staff_page(
-                course,
-                topics,
-                result,
-                grade,
-                submission=submission,
-                notices=messages,
-                link=quote(name),
-                title=title,
-                synthetic=synthetic,
-            )
-            folder.write(page, inputs, text)
+            folder.write(own, inputs, text)
+            folder.write(staff, inputs, staff_page(cohort, result, messages))
     return digests
 
 
@@ -111,7 +94,7 @@ def _plain(submission: Submission | None) -> object:
 
 def _renderer() -> str:
     """Changes with the code or templates that make the pages."""
-    files = [*Path(__file__).parent.glob("*.py"), *TEMPLATES.iterdir()]
+    files = [*Path(__file__).parent.glob("*.py"), *TEMPLATES.glob("*.*")]
     return digest(__version__, [_content(path) for path in sorted(files)])
 
 

@@ -1,0 +1,76 @@
+"""The HTML of checks and questions. Students' text enters only through `verbatim` or `sentence`."""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from grader.reports.marks import tally
+from grader.reports.maths import mathml
+from grader.reports.rendering import fill, frame
+from grader.reports.wording import sentence, verbatim
+from grader.results import Item, Line
+
+Options = tuple[tuple[str, str], ...]  # each one's label and authored text
+
+_TEMPLATE = "items.html"
+
+
+def authored(item: Item) -> Item:
+    """The item without what is particular to one student, so that it can key a shared frame."""
+    return replace(
+        item, message="", traceback="", output="", answer="", lines=(), chosen=(), signature=""
+    )
+
+
+@lru_cache(maxsize=2048)
+def card(items: tuple[Item, ...], options: Options = ()) -> str:
+    """A question, or the checks that did not pass for one reason."""
+    first = items[0]
+    if first.kind != "code":
+        parts = frame(_TEMPLATE, "question", authored(first))
+        listed = fill(frame(_TEMPLATE, "options", options, first.chosen)) if options else ""
+        return fill(parts, listed + _answer(first), _observed(first))
+    one_message = first.status in ("not_started", "blocked", "grader_error")
+    named = len(items) > 1 or bool(first.mistake_title)
+    shared = tuple(map(authored, items))
+    checks = [
+        fill(frame(_TEMPLATE, "check", key, named), "" if one_message else _observed(item))
+        for key, item in zip(shared, items, strict=True)
+    ]
+    body = (_observed(first) if one_message else "") + "".join(checks)
+    return fill(frame(_TEMPLATE, "checks", shared, tally(items), one_message), body)
+
+
+@lru_cache(maxsize=4096)
+def passed_check(item: Item) -> str:
+    return fill(frame(_TEMPLATE, "passed_check", authored(item))) + message(item.message)
+
+
+def message(text: str) -> str:
+    return fill(frame(_TEMPLATE, "seen"), sentence(text)) if text else ""
+
+
+def _observed(item: Item) -> str:
+    html = message(item.message)
+    for name, text in (("Traceback", item.traceback), ("Printed output", item.output)):
+        if text:
+            html += fill(frame(_TEMPLATE, "printed", name), verbatim(text))
+    return html
+
+
+def _answer(item: Item) -> str:
+    if item.lines and (item.kind == "derivation" or not item.chosen):
+        lines = [_line(line, line.message != item.message) for line in item.lines]
+        return fill(frame(_TEMPLATE, "lines"), "".join(lines))
+    if not item.answer:
+        return ""
+    typed, understood = item.answer.strip(), ", ".join(item.chosen)
+    text = f"{typed}   (read as {understood})" if understood and understood != typed else typed
+    return fill(frame(_TEMPLATE, "answer"), verbatim(text))
+
+
+def _line(line: Line, with_message: bool) -> str:
+    typeset = mathml(line.latex, True) if line.latex else None
+    parts = frame(_TEMPLATE, "line", line.status, bool(typeset))
+    remark = message(line.message) if with_message else ""
+    return fill(parts, typeset or "", verbatim(line.text), remark)
