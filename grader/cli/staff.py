@@ -21,6 +21,13 @@ gradebook_option = click.option(
     metavar="FILE",
     help="A gradebook that several assignments share; give it once. Default: DIR/gradebook.sqlite.",
 )
+weighted_topic_option = click.option(
+    "--topic",
+    "topics",
+    multiple=True,
+    metavar="ID[=POINTS]",
+    help="A topic, and what it is worth. Repeat it for each.",
+)
 
 _SHOWN = 8
 _CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}

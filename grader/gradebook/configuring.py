@@ -44,7 +44,7 @@ def changed(settings: Settings, changes: Changes, course: Course) -> Settings:
     if changes.name:
         new["name"] = changes.name.strip()
     if changes.topics:
-        new["topics"], new["weights"] = _topics(changes.topics, course)
+        new["topics"], new["weights"] = read_topics(changes.topics, course)
     if changes.zone is not None:
         new["zone"] = _zone(changes.zone)
     if changes.lms_zone is not None:
@@ -89,7 +89,7 @@ def _path(text: str) -> Path | None:
     return None if text == NONE else Path(text)
 
 
-def _topics(texts: Sequence[str], course: Course) -> tuple[tuple[str, ...], dict[str, float]]:
+def read_topics(texts: Sequence[str], course: Course) -> tuple[tuple[str, ...], dict[str, float]]:
     named = {}
     for text in texts:
         name, equals, points = (part.strip() for part in text.partition("="))

@@ -4,19 +4,20 @@ from typing import Any
 import click
 
 from grader.cli.options import course_option
-from grader.cli.staff import Points, folder_argument, gradebook_option, report_standings, say
+from grader.cli.staff import (
+    Points,
+    folder_argument,
+    gradebook_option,
+    report_standings,
+    say,
+    weighted_topic_option,
+)
 
 
 @click.command()
 @folder_argument
 @click.option("--name", metavar="TEXT", help="As in the LMS. Default: the folder's name.")
-@click.option(
-    "--topic",
-    "topics",
-    multiple=True,
-    metavar="ID[=POINTS]",
-    help="A topic, and what it is worth. Repeat it for each.",
-)
+@weighted_topic_option
 @click.option("--deadline", metavar="TIME", help='Such as "2026-03-02 23:59".')
 @click.option("--zone", metavar="ZONE", help="The deadline's, such as America/New_York.")
 @click.option("--lms-zone", metavar="ZONE", help="Of submission times that name none.")

@@ -1,0 +1,73 @@
+"""Packs the engine and some topics as an autograder zip."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from importlib import metadata
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+from msgspec import Struct
+
+from grader.atomic import replacing
+from grader.course import Course, Topic
+from grader.grading.classes import require_solutions
+from grader.packaging import build_wheel, folder_files, zipped
+from grader.text import read_text
+
+PLAN = "assignment.json"
+# Marks can depend on these, so the image gets the versions that the staff tested with.
+_PINNED = ("numpy", "scipy", "sympy", "mpmath", "pytest")
+_SPARE_SECONDS = 40
+
+
+class Plan(Struct, frozen=True):
+    topics: tuple[str, ...]
+    weights: dict[str, float]  # empty: each topic is worth the sum of its items
+    format: int = 1
+
+
+def build_autograder(
+    path: Path,
+    course: Course,
+    topics: Sequence[Topic],
+    *,
+    weights: Mapping[str, float] = {},
+    requirements: Sequence[str] = (),
+    minutes: int = 10,
+) -> None:
+    require_solutions(topics)
+    # The wheel is installed where students' code can read it, so the course stays out of it.
+    with TemporaryDirectory() as folder:
+        wheel = build_wheel(Path(folder), {})
+        files = {wheel.name: wheel.read_bytes()}
+    texts = {
+        name: read_text(Path(__file__).with_name(name)) for name in ("setup.sh", "run_autograder")
+    }
+    texts["requirements.txt"] = _lines([f"./{wheel.name}", *requirements])
+    texts["constraints.txt"] = _lines([pin for name in _PINNED if (pin := _pin(name))])
+    texts["python-version.txt"] = f"{sys.version_info.major}.{sys.version_info.minor}\n"
+    texts["seconds.txt"] = f"{60 * minutes - _SPARE_SECONDS}\n"
+    files |= {name: text.encode() for name, text in texts.items()}
+    files[PLAN] = msgspec.json.encode(Plan(tuple(topic.id for topic in topics), dict(weights)))
+
+    files["course/course.toml"] = course.file.read_bytes()
+    for topic in course.topics:  # course.toml lists them all, and each needs a title
+        files[f"course/exercises/{topic.id}/README.md"] = f"# {topic.title}\n".encode()
+    for topic in topics:
+        for source in (topic.exercise, topic.solution):
+            home = f"course/{source.relative_to(course.root).as_posix()}"
+            files |= {f"{home}/{name}": data for name, data in folder_files(source).items()}
+    with replacing(path) as file:
+        file.write(zipped(files))
+
+
+def _pin(name: str) -> str | None:
+    try:
+        return f"{name}=={metadata.version(name).partition('+')[0]}"
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def _lines(lines: Sequence[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
