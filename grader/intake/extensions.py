@@ -1,6 +1,7 @@
 """The table of students who have more time."""
 
 import re
+import unicodedata
 from datetime import datetime, timedelta
 from itertools import chain
 from pathlib import Path
@@ -66,6 +67,8 @@ def read_extensions(
     for row in table.rows:
         check_width(row, table, path)
         student = next(filter(None, (read_identifier(row, column, path) for column in who)), "")
+        if row is table.rows[-1] and student.lower() == "total":
+            break
         if not student:
             raise InputError("this row names no student.", path, row.number)
         try:
@@ -111,6 +114,7 @@ def _grant(
 
 def _length(text: str, unit: str) -> timedelta:
     """`unit` is the first letter of the unit that a bare number has, if it has one."""
+    text = unicodedata.normalize("NFKC", text)
     amounts = _AMOUNT.findall(text)
     if _AMOUNT.sub("", text) or (len(amounts) > 1 and not all(named for _, named in amounts)):
         raise TimeError(f"`{text}` is not a length of time. Write it like `2 days` or `36 hours`.")

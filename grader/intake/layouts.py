@@ -15,15 +15,20 @@ _CLASS_NAMES = ("submissions", "students", "class", "download", "export")
 
 def split(entries: list[Entry], source_name: str, topics: Topics, reader: Reader) -> Download:
     level = _level(entries)
+    for entry in entries:
+        if entry.path[1:] == ("gradebook.sqlite",) and _is_output(level[entry.path[0]], topics):
+            del level[entry.path[0]]
+            break
     if download := _lms_download(level):
         return download
     if _is_one_student(level, topics):
+        entries = [entry for group in level.values() for entry in group]
         student = _manifest_student(entries) or source_name
         return Download("single", [Attempt(student=student, entries=entries)], [])
     return _wrapped(level, source_name, topics, reader, _MAX_WRAPPERS) or _folders(level)
 
 
-def _level(entries: list[Entry]) -> Level:
+def _level(entries: list[Entry]) -> dict[str, list[Entry]]:
     level: dict[str, list[Entry]] = {}
     for entry in entries:
         level.setdefault(entry.path[0], []).append(entry)
@@ -33,6 +38,12 @@ def _level(entries: list[Entry]) -> Level:
 
 def _lms_download(level: Level) -> Download | None:
     return gradescope.read_export(level) if gradescope.METADATA in level else lms.recognise(level)
+
+
+def _is_output(entries: list[Entry], topics: Topics) -> bool:
+    """Whether this is what an earlier run wrote, kept beside the submissions."""
+    has_results = any(entry.path[1:] == ("results.json",) for entry in entries)
+    return has_results and all(topics.name(entry.name).fit >= Fit.MENTION for entry in entries)
 
 
 def _containers(level: Level) -> Level:

@@ -40,9 +40,12 @@ _CANVAS = re.compile(
     r"|(?P<name>.+?(?:_\d\d?(?=_\d{3,}_\d{3,}_))?)_(?P<late>LATE_|late_)?(?P<id>\d+))"
     r"_(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
-_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_+assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+_MOODLE = re.compile(
+    r"(?=.*_assignsubmission_)"  # only so that other names fail sooner
+    r"(?P<name>.+?)(?:_(?P<id>\d+))?_+assignsubmission_[a-z]+(?:_(?P<file>.*))?"
+)
 _BLACKBOARD = re.compile(
-    r"(?P<prefix>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
+    r"(?P<prefix>[^_]*_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
 )
 _BRIGHTSPACE = re.compile(
     r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<time>(?:\w+\.? \d\d?,|\d\d? \w+\.?,?) \d{4} "
@@ -68,10 +71,12 @@ def recognise(level: Level) -> Download | None:
             for name in level
             if (match := pattern.fullmatch(name))
         }
+        if not matches:
+            continue
         rest = [entries for name, entries in level.items() if name not in matches]
         # One odd name among a folder or zip for each student does not make a download.
         rivals = sum(len(entries[0].path) > 1 or entries[0].is_zip for entries in rest)
-        if matches and len(matches) >= rivals and (attempts := read(matches, level)):
+        if len(matches) >= rivals and (attempts := read(matches, level)):
             return Download(layout, attempts, [entry for entries in rest for entry in entries])
     return None
 

@@ -177,11 +177,15 @@ class _Placer:
             return best
 
         question = f"{_listed([best, *rivals])} differ, and each could be `{topic}{kind}`"
+        done = {f: self.topics.progress(topic, kind, f.text, best.text) for f in (best, *rivals)}
+        if not done[best] and any(done.values()):
+            # Untouched, but of another version or another student's variant.
+            self.flags[f"{best} has no answers, so another file was read in its place."] = None
+            return self._best([file for file in rivals if done[file]], topic, kind)
         for rival in rivals:
             if _rank(rival, topic) == _rank(best, topic) and not _is_above(best, rival):
                 raise _Withheld(f"{question}. Remove the wrong one")
-            done = (self.topics.progress(topic, kind, f.text, best.text) for f in (best, rival))
-            if next(done) < next(done):
+            if done[best] < done[rival]:
                 raise _Withheld(
                     f"{question}: {best} has the better name or place, but {rival} has more "
                     "answers. Remove the wrong one"

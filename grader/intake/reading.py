@@ -78,8 +78,8 @@ def read_workspace(
     topics = Topics([topic_id], other_topic_ids, {topic_id: stub}, {topic_id: worksheet})
     with Reader() as reader:
         entries = _entries(folder, reader)
-        if folder.is_dir():
-            # Archives here are data, or what `grade submit` wrote: not the work in progress.
+        if folder.is_dir() and any(entry.name.endswith((".py", ".ipynb")) for entry in entries):
+            # Beside loose code, an archive is data, or an older state that `grade submit` wrote.
             entries = [entry for entry in entries if archive_stem(entry.name) == entry.name]
         placement = place(entries, topics)
     if placement.withheld:

@@ -3,12 +3,12 @@
 import io
 import os
 import stat
+import struct
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -25,7 +25,15 @@ MAX_ZIP_DEPTH = 3  # within one attempt
 
 _CLUTTER = {"__macosx", "__pycache__", "venv", "site-packages", "thumbs.db", "desktop.ini"}
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
+_ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    ValueError,
+    NotImplementedError,
+    OverflowError,
+)
+_LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the sizes of the two fields that follow it
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 _LINK = "is a symbolic link, which is not followed"
 
@@ -56,7 +64,6 @@ class Entry(Struct, frozen=True, gc=False):
         return Entry(path, self.origin, self.refusal, self.opaque)
 
 
-@lru_cache(maxsize=4096)
 def is_clutter(name: str) -> bool:
     """What operating systems, editors and tools leave behind."""
     return (
@@ -122,6 +129,24 @@ def _list_zip(archive: zipfile.ZipFile, parents: tuple[str, ...]) -> Iterator[En
             yield Entry((*parents, *parts), (archive, info), _LINK if link else "")
 
 
+def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    """What `archive.read` gives, several times sooner, and never more than the declared size."""
+    if info.flag_bits & _ENCRYPTED:
+        raise Unreadable("is protected by a password")
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Unreadable("is compressed by a method other than the usual Deflate")
+    assert archive.fp
+    archive.fp.seek(info.header_offset)
+    name_size, extra_size = _LOCAL_HEADER.unpack(archive.fp.read(_LOCAL_HEADER.size))
+    archive.fp.seek(name_size + extra_size, os.SEEK_CUR)
+    data = archive.fp.read(min(info.compress_size, 2 * info.file_size + 1024))
+    if info.compress_type == zipfile.ZIP_DEFLATED:
+        data = zlib.decompressobj(-zlib.MAX_WBITS).decompress(data, info.file_size + 1)
+    if len(data) != info.file_size or zlib.crc32(data) != info.CRC:
+        raise zipfile.BadZipFile
+    return data
+
+
 def _member_name(info: zipfile.ZipInfo) -> str:
     name = info.filename
     if name.isascii():
@@ -149,18 +174,18 @@ class Reader(ExitStack):
             raise Unreadable(entry.refusal)
         try:
             if isinstance(entry.origin, str):
-                with open(entry.origin, "rb", buffering=0) as file:  # noqa: PTH123 (Path is slow)
-                    self._spend(os.fstat(file.fileno()).st_size, limit)
-                    return file.readall()
-            archive, info = entry.origin
-            if info.flag_bits & _ENCRYPTED:
-                raise Unreadable("is protected by a password")
-            # zipfile cannot bound what its other methods unpack.
-            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise Unreadable("is compressed by a method other than the usual Deflate")
-            self._spend(info.file_size, limit)
-            with archive.open(info) as member:
-                return member.read(info.file_size + 1)  # one more, to reach the checksum
+                descriptor = os.open(entry.origin, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+                try:
+                    size = os.fstat(descriptor).st_size
+                    self._spend(size, limit)
+                    data = b""
+                    while len(data) < size and (more := os.read(descriptor, size - len(data))):
+                        data += more
+                    return data
+                finally:
+                    os.close(descriptor)
+            self._spend(entry.origin[1].file_size, limit)
+            return _member(*entry.origin)
         except OSError as error:
             raise Unreadable(f"cannot be read ({error.strerror})") from error
         except _ZIP_ERRORS as error:

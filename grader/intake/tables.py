@@ -112,7 +112,9 @@ def _split(text: str, delimiter: str, path: Path) -> tuple[list[Row], int | None
     try:
         for last in reader:
             cells = tuple(map(_trimmed, last))
-            if any(cells):
+            if any(cells) and not (
+                len(cells) == 1 and cells[0].startswith("```")
+            ):  # a pasted fence
                 rows.append(Row(number, cells))
             number = reader.line_num + 1
     except csv.Error as error:

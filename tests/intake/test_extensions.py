@@ -109,3 +109,8 @@ def test_the_column_or_the_caller_settles_the_order(extensions):
 def test_a_bad_row_names_its_line(extensions, text, cause):
     with pytest.raises(InputError, match=cause):
         extensions(text)
+
+
+def test_a_pasted_table_with_a_total(extensions):
+    [extension] = extensions("```csv\nstudent,days\na,１．５\nTotal,1.5\n```\n")
+    assert (extension.student, extension.extra) == ("a", timedelta(hours=36))

@@ -208,3 +208,9 @@ def test_a_folder_and_a_zip_of_one_name(download):
 def test_unusable_sources(tmp_path, files, source, cause):
     with pytest.raises(InputError, match=cause):
         read(write(tmp_path, files) / source)
+
+
+def test_an_earlier_runs_output_is_not_a_student(tmp_path):
+    output = dict.fromkeys(["out/gradebook.sqlite", "out/results.json", "out/index.html"], "")
+    intake = read(write(tmp_path, output | {"a/smo.py": CODE}))
+    assert (work(intake), intake.notices) == ({"a": A}, ())

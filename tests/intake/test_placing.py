@@ -171,3 +171,15 @@ def test_a_workspace_is_placed_as_a_submission_is(tmp_path):
 def test_an_ambiguous_workspace_is_refused(tmp_path):
     with pytest.raises(InputError, match="Remove the wrong one"):
         read_workspace(write(tmp_path, {"smo-1.py": CODE, "smo-2.py": OTHER}), "smo")
+
+
+def test_blank_files_of_another_version_give_way(hand_in):
+    blank = {"smo.py": "# version 1\n" + STUB, "smo.md": "Variant 7\n" + BLANK}
+    files, intake = hand_in(blank | {"smo-1.py": CODE, "smo-1.md": SHEET})
+    assert files == {"smo.py": CODE, "smo.md": SHEET}
+    assert "`a/smo.md` has no answers" in messages(intake)
+
+
+def test_a_folder_that_holds_only_a_zip(tmp_path):
+    write(tmp_path, {"upload.zip": zipped({"smo/smo.py": CODE})})
+    assert read_workspace(tmp_path, "smo") == {"smo.py": CODE}
