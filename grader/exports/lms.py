@@ -36,7 +36,8 @@ def fill_template(
         raise InputError("this assignment has no points, so its grades cannot be scaled.")
     scale = maximum / standings.max_score if maximum else 1.0
     remarks = defaultdict(list)
-    lines = _lines(standings.rows, template.roster)
+    entries = _entries(standings.rows, template.roster)
+    lines = {student: entry.line for student, entry in entries.items()}
     by_number = {row.number: row for row in template.table.rows}
     filled = {}
     for standing in standings.rows:
@@ -51,6 +52,8 @@ def fill_template(
             if template.capped and maximum and round(score * scale, 2) > maximum:
                 remarks["Cut to the maximum, as Moodle skips a higher grade"].append(student)
                 score = standings.max_score
+            if not _shares_an_id(standing.student, entries[student], template.roster):
+                remarks["Matched by name alone"].append(student)
             cells[template.column] = figure(score * scale)
             filled[lines[student]] = cells
     taken = set(lines.values())
@@ -74,8 +77,8 @@ def _maximum(template: Template, out_of: float | None) -> float | None:
     return template.maximum if out_of is None else out_of
 
 
-def _lines(rows: Sequence[Standing], template: Roster) -> dict[str, int]:
-    """Each student's line of the template, where it is theirs alone."""
+def _entries(rows: Sequence[Standing], template: Roster) -> dict[str, RosterEntry]:
+    """Each student's row of the template, where it is theirs alone."""
     histories = defaultdict(list)
     for row in rows:
         for attempt in row.student.attempts:
@@ -83,16 +86,18 @@ def _lines(rows: Sequence[Standing], template: Roster) -> dict[str, int]:
     ids, _ = match_attempts(histories.values(), template)
     entries = {entry.id: entry for entry in template.entries}
     claims = defaultdict(list)
-    for row in rows:
-        student = row.student
-        by_download = {entries[id_] for a in student.attempts if (id_ := ids[a.student]) in entries}
-        found = _by_identifier(student, template) or tuple(by_download) or _by_id(student, template)
+    for student in (row.student for row in rows):
+        downloaded = {entries[id_] for a in student.attempts if (id_ := ids[a.student]) in entries}
+        listed = template.by_identifier(student.id, IDENTIFIERS) if student.entry else ()
+        found = _by_like_column(student, template) or [
+            entry for entry in downloaded or listed if not _is_coincidence(student, entry, template)
+        ]
         if len(found) == 1:
-            claims[found[0].line].append(student.id)
-    return {students[0]: line for line, students in claims.items() if len(students) == 1}
+            claims[found[0]].append(student.id)
+    return {students[0]: entry for entry, students in claims.items() if len(students) == 1}
 
 
-def _by_identifier(student: Student, template: Roster) -> tuple[RosterEntry, ...]:
+def _by_like_column(student: Student, template: Roster) -> Sequence[RosterEntry]:
     for field in IDENTIFIERS:
         text = getattr(student.entry, field, "") if field != "id" else ""
         if text and (found := template.by_identifier(text, (field,))):
@@ -100,13 +105,20 @@ def _by_identifier(student: Student, template: Roster) -> tuple[RosterEntry, ...
     return ()
 
 
-def _by_id(student: Student, template: Roster) -> tuple[RosterEntry, ...]:
-    """A roster's plain `id` may be any kind of number, so a name beside it must agree."""
-    if student.entry is None:
-        return ()
-    found = template.by_identifier(student.id, IDENTIFIERS)
-    namesakes = template.by_name(student.name)
-    return tuple(e for e in found if e in namesakes or not (e.name and student.name))
+def _is_coincidence(student: Student, entry: RosterEntry, template: Roster) -> bool:
+    """Whether a student's plain number merely equals the LMS's own number for someone else."""
+    return (
+        student.id in (entry.lms_id, entry.participant_id)
+        and bool(student.name and entry.name)
+        and entry not in template.by_name(student.name)
+        and not any(attempt.layout in ("canvas", "moodle") for attempt in student.attempts)
+    )
+
+
+def _shares_an_id(student: Student, entry: RosterEntry, template: Roster) -> bool:
+    known = [getattr(student.entry, field, "") for field in IDENTIFIERS]
+    known += (name for a in student.attempts for name in (a.student, *a.aliases))
+    return any(entry in template.by_identifier(text, IDENTIFIERS) for text in known if text)
 
 
 def write_moodle_feedback(

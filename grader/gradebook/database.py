@@ -46,6 +46,8 @@ CREATE TABLE move (
 @contextmanager
 def connect(path: Path) -> Iterator[sqlite3.Connection]:
     """Open a gradebook, making it if the file is absent or empty."""
+    if path.is_file() and path.stat().st_size == 1:  # SQLite would take it for empty
+        raise InputError(_NOT_A_GRADEBOOK, path)
     try:
         # The default journal keeps a gradebook one file, which can be copied and shared as it is.
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as db:

@@ -243,8 +243,10 @@ def _submitted_at(student: Student) -> datetime | None:
 def _in_force(student: Student) -> Iterator[Adjustment]:
     """Of two on the same thing, the later. Points added for the same reason are the same thing."""
     attempt = student.attempt
-    kept = {}
+    kept: dict[tuple[str, ...], Adjustment] = {}
     for made in student.adjustments:
+        if made.kind == "total":
+            kept = {key: earlier for key, earlier in kept.items() if earlier.kind != "add"}
         if made.kind != "submitted" or (attempt and made.attempt == attempt.number):
             kept[made.kind, made.topic, made.item, made.reason if made.kind == "add" else ""] = made
     return iter(sorted(kept.values(), key=lambda made: made.number))

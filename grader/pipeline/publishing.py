@@ -33,6 +33,9 @@ def publish(assignment: Assignment, course: Course) -> Standings:
 
         from grader.reports import write_reports
 
+        for name in _OUTPUTS:  # drafts that a killed command left
+            for draft in out.glob(f".{name}.*.tmp"):
+                draft.unlink(missing_ok=True)
         synthetic = ledger.last_run.synthetic
         write_grades(out / "grades.csv", current)
         write_results(out / "results.json", current, synthetic=synthetic)

@@ -1,0 +1,3 @@
+from tests.gradebook.conftest import hw
+
+__all__ = ["hw"]
