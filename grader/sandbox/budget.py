@@ -28,15 +28,12 @@ class Budget:
     def is_due(self) -> bool:
         return monotonic() - self._looked >= TICK
 
-    def update(self, process: Process, *, silent: bool = False) -> None:
-        """`silent` says that we have been waiting for the process for a whole tick."""
+    def update(self, process: Process, *, slept: bool = False) -> None:
+        """`slept` says that the process was asleep a tick ago, and has said nothing since."""
         now, cpu = monotonic(), max(process.cpu_seconds(), self._cpu)
         # A long gap means that the grader itself was suspended.
         elapsed = min(now - self._looked, 1.0)
-        used = cpu - self._cpu
-        if silent and used < TICK and process.is_asleep():
-            used = TICK
-        self.spent += used
+        self.spent += max(cpu - self._cpu, TICK if slept else 0.0)
         self._wall += elapsed
         self._looked, self._cpu = now, cpu
 

@@ -127,7 +127,7 @@ class Caller(ABC):
                 message, trace = message[:MAX_MESSAGE], trace[-MAX_TRACEBACK:]
                 origin = origin and origin[:100]
                 return Fault(reply[0], message, trace, self._output, error_type[:100], origin)
-        self._refuse(BadValue(GARBLED))
+        return self._refuse(BadValue(GARBLED))
 
     def _decode(self, frame: bytes) -> Any:
         try:

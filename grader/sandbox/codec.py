@@ -13,7 +13,7 @@ from grader.sandbox.wire import HEADER, MAX_TOKEN_BYTES, BadValue, Kind
 
 _pack = msgspec.msgpack.Encoder().encode
 _unpack = msgspec.msgpack.Decoder(list[str | int | float | bool | None]).decode
-_MAX_GENERATORS = 10_000
+_MAX_GENERATORS = 2000
 GARBLED = "arrived garbled"
 
 
@@ -98,8 +98,6 @@ class Codec:
         del self._generators[count:], self._states[count:]
 
     def _share(self, generator: Generator, state: generators.State) -> None:
-        if len(self._generators) >= _MAX_GENERATORS:
-            raise BadValue(TOO_LARGE)
         self._generators.append(generator)
         self._states.append(state)
 
@@ -127,6 +125,8 @@ class Codec:
             case "g", [int(index)]:
                 return self._generators[index]
             case "G", [seed, list(state)]:
+                if self._trusted and len(self._generators) >= _MAX_GENERATORS:
+                    raise BadValue(TOO_LARGE)
                 self._share(generators.rebuild(seed, state), state)
                 return self._generators[-1]
             case "y", [int(number)]:

@@ -15,7 +15,7 @@ if sys.platform == "linux":
     from grader.sandbox import kernel, landlock, seccomp
 
 _PACKAGE = Path(__file__).resolve().parent
-_SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES = 1, 38
+_SET_PARENT_DEATH_SIGNAL = 1
 _CAPABILITY_VERSION = 0x20080522
 _MAX_DESCRIPTORS = 64
 _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
@@ -56,10 +56,11 @@ class Confinement:
         kernel.prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
         if os.getppid() != parent:
             raise OSError("the warm process has gone")
-        kernel.prctl(_SET_NO_NEW_PRIVILEGES, 1)
+        kernel.renounce_new_privileges()
         kernel.call("capset", struct.pack("Ii", _CAPABILITY_VERSION, 0), bytes(24))
         for limit, most in (
-            (resource.RLIMIT_CORE, 0),
+            # Unlike 0, this also keeps crashes from a crash reporter.
+            (resource.RLIMIT_CORE, 1),
             (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
             (resource.RLIMIT_NOFILE, _MAX_DESCRIPTORS),
         ):
@@ -84,12 +85,11 @@ def _library_rules(hidden: Sequence[Path]) -> list[tuple[Path, int]]:
         found.resolve() for folder in shared_objects for found in folder.glob("python*/*-packages")
     ]
     closed = {
-        *hidden,
         *(folder for folder in installations if folder not in imports),
         *(folder / _PACKAGE.parent.name / "_course" for folder in imports),
         _PACKAGE.parent / "_course",
     }
-    closed = {folder.resolve() for folder in closed if folder.exists()}
+    closed = {folder.resolve() for folder in closed if folder.exists()} | set(hidden)
     rules = [(Path(os.devnull), landlock.READ | landlock.WRITE)]
     for root in imports | shared_objects | {Path(path).resolve() for path in _SYSTEM_DATA}:
         rules += landlock.readable(root, closed)

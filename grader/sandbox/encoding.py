@@ -26,7 +26,7 @@ MAX_DEPTH = 100
 TOO_LARGE = "is too large"
 TOO_DEEP = "is nested too deeply, or contains itself"
 
-_COLLECTIONS = {list: "l", tuple: "t", set: "s", frozenset: "z"}
+_COLLECTIONS: dict[type[Any], str] = {list: "l", tuple: "t", set: "s", frozenset: "z"}
 
 
 class Encoder:

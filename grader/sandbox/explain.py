@@ -13,7 +13,7 @@ _MAX_FRAMES = 10
 
 NO_PROCESSES = "graded code may not start other processes; do the work in this one"
 _ADVICE: dict[type[BaseException], str] = {
-    RecursionError: "Check that the recursion has a base case, and that every call moves towards it.",
+    RecursionError: "Check that the recursion has a base case, and that each call nears it.",
     PermissionError: "Graded code may use files in its current folder only, and may not use the "
     "network or start processes.",
 }

@@ -8,11 +8,15 @@ import importlib
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from types import ModuleType
+from opcode import opname
+from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
 from grader.sandbox.explain import Refusal
 from grader.sandbox.outcomes import Fault, SandboxError
+
+# The last is `from module import *` since Python 3.12.
+_LOOKUPS = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM", "IMPORT_STAR", "CALL_INTRINSIC_1")
 
 
 class StandIn:
@@ -41,6 +45,7 @@ class Rules:
         # The first use since this was last cleared, in case the student's code caught it.
         self.breach: Refusal | None = None
         if names:
+            student_builtins.update(getattr=_getattr, vars=_vars)
             self._replace(importlib, "import_module", self._import_module)
             self._replace(importlib, "__import__", student_builtins["__import__"])
 
@@ -128,14 +133,36 @@ class Rules:
 
         def getattribute(instance: Any, name: str) -> Any:
             value = read(instance, name)
-            if sys._getframe(1).f_builtins is not student_builtins:
+            other = for_student(name, value)
+            if other is value and name != "__dict__":
+                return value
+            if not _is_student_reading(sys._getframe(1), student_builtins):
                 return value
             if name == "__dict__":
                 return {key: for_student(key, item) for key, item in value.items()}
-            return for_student(name, value)
+            return other
 
         members = {"__getattribute__": getattribute, "_substitutes": substitutes, "__slots__": ()}
         owner.__class__ = type(kind.__name__, (kind,), members)
+
+
+def _getattr(owner: object, name: str, /, *default: Any) -> Any:
+    return getattr(owner, name, *default)
+
+
+def _vars(*owner: Any) -> Any:
+    return vars(*owner) if owner else sys._getframe(1).f_locals
+
+
+def _is_student_reading(frame: FrameType, student_builtins: dict[str, Any]) -> bool:
+    if frame.f_builtins is not student_builtins:
+        return frame.f_code in (_getattr.__code__, _vars.__code__)
+    # Compiled code has no frame of its own: `rng.multivariate_normal` reads `numpy.linalg.svd`
+    # while the student's frame is the latest. That frame is then making a call, not a lookup.
+    code, index = frame.f_code.co_code, frame.f_lasti
+    while opname[code[index]] == "CACHE":
+        index -= 2
+    return opname[code[index]] in _LOOKUPS
 
 
 def _locate(name: str) -> Any:

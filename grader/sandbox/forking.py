@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -46,6 +47,7 @@ class _Warm:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(_PATIENCE)
         self._has_served = False
+        self._examining = threading.Lock()
         with theirs:
             self._process = subprocess.Popen(
                 interpreter.command("warm", str(theirs.fileno()), str(self._folder), *hidden),
@@ -72,11 +74,12 @@ class _Warm:
             greeting = b""
             with suppress(ConnectionError):
                 greeting = channel.recv(4096)
-            if not greeting.isdigit():
+            pid, _, name = greeting.partition(b" ")
+            if not pid.isdigit():
                 reason = greeting.decode(errors="replace") or self._last_words()
                 raise SandboxError(f"The sandbox cannot start a process: {reason}")
             self._has_served = True
-            return Forked(self, channel, int(greeting))
+            return Forked(self, channel, int(pid), self._folder / name.decode())
         except BaseException:
             channel.close()
             raise
@@ -88,12 +91,13 @@ class _Warm:
     def examine(self, pid: int) -> tuple[int, str]:
         """Release a child, and get its exit status and the reason if it was stopped."""
         try:
-            self._control.send(b"examine %d" % pid)
-            while True:
-                subject, status, reason = self._control.recv(4096).decode().split(" ", 2)
-                # An interrupted wait leaves its answer behind.
-                if int(subject) == pid:
-                    return int(status), reason
+            with self._examining:
+                self._control.send(b"examine %d" % pid)
+                while True:
+                    subject, status, reason = self._control.recv(4096).decode().split(" ", 2)
+                    # An interrupted wait leaves its answer behind.
+                    if int(subject) == pid:
+                        return int(status), reason
         except (OSError, ValueError):
             raise SandboxError("The sandbox's own process ended unexpectedly.") from None
 
@@ -125,8 +129,9 @@ class _Warm:
 class Forked:
     """A `watch.Process`. Its id stays valid, as the warm process reaps it only once released."""
 
-    def __init__(self, warm: _Warm, channel: socket.socket, pid: int) -> None:
+    def __init__(self, warm: _Warm, channel: socket.socket, pid: int, folder: Path) -> None:
         self._warm = warm
+        self._folder = folder
         self._channel = channel
         self._pid = pid
         self._memory_limit = 0
@@ -181,8 +186,10 @@ class Forked:
         except OSError as error:
             raise SandboxError(f"The sandbox cannot limit memory: {error}") from error
 
-    def excess(self) -> None:
-        """The kernel and the warm process see to the other limits."""
+    def excess(self) -> Fault | None:
+        # The warm process would notice too, but perhaps only during the next check.
+        too_full = scratch.is_used(self._folder) and scratch.is_too_full(self._folder)
+        return Fault("crashed", scratch.TOO_FULL) if too_full else None
 
     def post_mortem(self) -> Fault:
         try:

@@ -23,5 +23,10 @@ def prctl(option: int, first: int, second: bytes | int | None = 0) -> None:
     call("prctl", option, first, second, 0, 0)
 
 
+def renounce_new_privileges() -> None:
+    """PR_SET_NO_NEW_PRIVS: from now on, set-user-ID programs give nothing."""
+    prctl(38, 1)
+
+
 def address_of(data: bytes) -> int:
     return ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value or 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Protocol, Self
 
 from grader.sandbox.outcomes import Limits, SandboxError
@@ -26,6 +27,8 @@ class Sandbox:
     def __init__(self, *, confine: bool, hidden: Sequence[Path] = ()) -> None:
         self.isolation = "confined" if confine else "portable"
         self._source: _Source
+        self._starting = Lock()
+        self._closed = False
         try:
             if confine:
                 from grader.sandbox.forking import Forker
@@ -45,6 +48,7 @@ class Sandbox:
         self.close()
 
     def close(self) -> None:
+        self._closed = True
         self._source.close()
 
     def open(
@@ -56,7 +60,10 @@ class Sandbox:
         return Program(self._start, files, module, limits, forbidden)
 
     def _start(self) -> Process:
+        if self._closed:
+            raise SandboxError("The sandbox has been closed.")
         try:
-            return self._source.start()
+            with self._starting:
+                return self._source.start()
         except OSError as error:
             raise SandboxError(f"The sandbox cannot start a process: {error}") from error

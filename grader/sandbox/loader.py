@@ -21,11 +21,11 @@ from grader.sandbox.explain import Refusal, explain
 from grader.sandbox.forbidden import Rules
 from grader.sandbox.outcomes import Fault
 from grader.sandbox.recovery import Broken, Statement
+from grader.sandbox.wire import MAX_WARNINGS
 
 # A file, and the line and column at which a statement starts.
 Place = tuple[str, int, int]
 
-MAX_WARNINGS = 20
 # Annotations are never evaluated, so a misspelt or forbidden type costs no function.
 _FLAGS = __future__.annotations.compiler_flag
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -47,6 +47,7 @@ class Loader:
         self._builtins = {**vars(builtins), **overrides, "__import__": self._import}
         self._rules = Rules(forbidden, self._builtins)
         self._parsed: dict[str, list[Statement]] = {}
+        self._private: dict[str, ModuleType] = {}
         self._undefined: dict[str, Fault] = {}
         self._skips: Mapping[Place, str] = {}
         self._cautious = False
@@ -186,12 +187,13 @@ class Loader:
 
     def _compile(self, statement: ast.stmt, file: str, namespace: dict[str, Any]) -> CodeType | str:
         try:
-            return compile(ast.Module([statement], []), file, "exec", _FLAGS, dont_inherit=True)
+            code: CodeType = compile(ast.Module([statement], []), file, "exec", _FLAGS, True)
         except SyntaxError as error:
             lines, end = self._files[file].split("\n"), statement.end_lineno or statement.lineno
             lines_at_fault = recovery.broken(lines, statement.lineno - 1, end, error)
             self._define_broken(lines_at_fault, file, namespace)
             return ""
+        return code
 
     def _skip(self, statement: ast.stmt, file: str, fault: Fault) -> None:
         where = f"{file}, line {statement.lineno}"
@@ -219,6 +221,13 @@ class Loader:
         if len(self.warnings) < MAX_WARNINGS and message not in self.warnings:
             self.warnings.append(message)
 
+    def _private_module(self, name: str) -> ModuleType:
+        """A helper with a standard module's name, which only student code gets in its place."""
+        if name not in self._private:
+            self._private[name] = ModuleType(name)
+            self.exec_module(self._private[name])
+        return self._private[name]
+
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
@@ -227,6 +236,8 @@ class Loader:
             if not name:
                 return _holder({each: importlib.import_module(each) for each in fromlist})
             level = 0
+        if not level and name != self._name and self._file_of(name) and not self._is_students(name):
+            return self._private_module(name)
         if level or self._is_students(name):
             return __import__(name, globals, locals, fromlist, level)
         wanted = [name, *(f"{name}.{each}" for each in fromlist or ())]

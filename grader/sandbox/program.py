@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from time import thread_time
 from typing import Any, NoReturn, Self
 
@@ -12,7 +13,7 @@ from grader.sandbox.codec import GARBLED, pack, unpack
 from grader.sandbox.explain import MAX_MESSAGE
 from grader.sandbox.outcomes import Fault, Faulted, Limits, Returned, SandboxError
 from grader.sandbox.watch import Process
-from grader.sandbox.wire import BadValue, FrameReader, Kind
+from grader.sandbox.wire import MAX_WARNINGS, BadValue, FrameReader, Kind
 
 # Reading the files and importing libraries, before any student code runs.
 _PREPARATION = Limits(cpu_seconds=30, memory_mb=2048)
@@ -20,7 +21,6 @@ _PREPARATION = Limits(cpu_seconds=30, memory_mb=2048)
 _MIN_LOAD_SECONDS = 1.0
 _CAUTIOUS_AFTER = 3
 _GIVE_UP_AFTER = 8
-_MAX_WARNINGS = 20
 _BEGIN = pack(Kind.BEGIN)
 
 
@@ -97,7 +97,7 @@ class Program(Caller):
             problem = self._unpack(self._next_frame())
         except Faulted as error:
             if not self._import_libraries:
-                raise SandboxError(f"The sandbox cannot take the files. {error}") from None
+                self._give_up(error.fault)
             self._import_libraries = False
             return
         if problem:
@@ -127,17 +127,20 @@ class Program(Caller):
             warnings = self._unpack(frame)
             if type(warnings) is not list or any(type(each) is not str for each in warnings):
                 self._refuse(BadValue(GARBLED))
-            self.warnings = tuple(each[:MAX_MESSAGE] for each in warnings[:_MAX_WARNINGS])
+            self.warnings = tuple(each[:MAX_MESSAGE] for each in warnings[:MAX_WARNINGS])
         except Faulted as error:
             if error.fault.kind == "timed_out":
                 # The statement that was running may only have been the last straw.
                 costs[place] += self._budget.spent - since
                 place = max(costs, key=costs.__getitem__)
             if not place or place in self._skips or len(self._skips) >= _GIVE_UP_AFTER:
-                message = f"{self._source[1]}.py could not be loaded. {error}"
-                self._unloadable = Fault(error.fault.kind, message)
-                self.warnings = (message,)
+                self._give_up(error.fault)
             self._skips[place] = error.fault.message
+
+    def _give_up(self, cause: Fault) -> None:
+        message = f"{self._source[1]}.py could not be loaded. {cause.message}"
+        self._unloadable = Fault(cause.kind, message)
+        self.warnings = (message,)
 
     @property
     def _child(self) -> Process:
@@ -177,7 +180,7 @@ class Program(Caller):
             if outcome.kind == "memory":
                 limit = f"The limit is {self._limits.memory_mb} MB."
                 message = f"{outcome.message.rstrip('.')}. {limit}"
-                self._abandon(Fault(**vars(outcome) | {"message": message}))
+                self._abandon(replace(outcome, message=message))
             if outcome.error_type == "OSError" and scratch.is_disk_full():
                 raise SandboxError("The disk that holds temporary files is full.")
         return outcome
@@ -187,8 +190,8 @@ class Program(Caller):
         self._stopped_by = fault
         raise Faulted(fault)
 
-    def _inspect(self, *, silent: bool = False) -> None:
-        self._budget.update(self._child, silent=silent)
+    def _inspect(self, *, slept: bool = False) -> None:
+        self._budget.update(self._child, slept=slept)
         if fault := self._budget.overrun() or self._child.excess():
             self._abandon(fault)
 
@@ -212,8 +215,11 @@ class Program(Caller):
     def _read(self) -> bytes:
         if self._budget.is_due():
             self._inspect()
+        # It may be asleep only because it has just answered, so it takes a further tick to tell.
+        asleep = False
         while (data := self._child.read()) is None:
-            self._inspect(silent=True)
+            self._inspect(slept=asleep)
+            asleep = self._child.is_asleep()
         if not data:
             process, self._process = self._child, None
             self._abandon(process.post_mortem())
@@ -221,8 +227,8 @@ class Program(Caller):
 
     def _write(self, frame: bytes) -> None:
         rest = memoryview(frame)
-        while True:
-            taken = self._child.write(rest)
-            if not (rest := rest[taken:]):
-                return
-            self._inspect(silent=not taken)
+        asleep = False
+        while (taken := self._child.write(rest)) < len(rest):
+            rest = rest[taken:]
+            self._inspect(slept=asleep and not taken)
+            asleep = not taken and self._child.is_asleep()

@@ -9,6 +9,10 @@ from typing import Any
 class Record(SimpleNamespace):
     """The fields of a dataclass, as attributes. Its class has the original's name."""
 
+    def __hash__(self) -> int:  # type: ignore[override]
+        """A frozen dataclass may have been a dictionary's key."""
+        return hash(tuple(vars(self).values()))
+
 
 @lru_cache(maxsize=256)
 def record_class(name: str) -> type[Record]:

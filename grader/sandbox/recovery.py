@@ -42,7 +42,8 @@ def broken(lines: list[str], start: int, end: int, error: SyntaxError) -> Broken
     is_definition = names and (text.startswith("@") or _DEFINES.match(text))
     if assigned := _ASSIGNS.match(text):
         names.append(assigned[1])
-    line = min(error.lineno or start + 1, len(lines))
+    # Python notices an empty body only when the next statement, or the end of the file, comes.
+    line = min(error.lineno or start + 1, start + text.rstrip().count("\n") + 1)
     return Broken(start + 1, line, error.msg, names[0] if is_definition else None, tuple(names))
 
 
@@ -91,14 +92,19 @@ def _recover(lines: list[str]) -> list[Statement]:
         alone = _parse_lines(lines, end, start)
         if isinstance(alone, SyntaxError) and not end < (error.lineno or 0) <= start:
             error = alone
-        cut_short = error.msg == "unexpected indent" and not _DEFINES.match(lines[end])
-        if cut_short and found and isinstance(found[-1], ast.FunctionDef | ast.ClassDef):
+        if error.msg == "unexpected indent" and found and _seems_unfinished(found[-1]):
             # A line of the body slipped to the margin, so what parsed is not the whole function.
             end = found.pop().lineno - 1
         found.append(broken(lines, end, start, error))
         if start == len(lines):
             break
     return found
+
+
+def _seems_unfinished(statement: Statement) -> bool:
+    if not isinstance(statement, ast.FunctionDef):
+        return False
+    return not isinstance(statement.body[-1], ast.Return | ast.Raise)
 
 
 def _is_stray_definition(lines: list[str], line: int, error: SyntaxError) -> bool:

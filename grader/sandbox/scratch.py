@@ -13,6 +13,18 @@ MAX_FILES = 256
 TOO_FULL = f"The code was stopped for writing more than {MAX_FILES} files or {MAX_BYTES >> 20} MB."
 
 
+def mark_unused(folder: Path) -> None:
+    os.utime(folder, ns=(0, 0))
+
+
+def is_used(folder: Path) -> bool:
+    """A cheap first test, which a confined child cannot fool: it may not set times."""
+    try:
+        return folder.stat().st_mtime_ns != 0
+    except FileNotFoundError:
+        return False
+
+
 def is_too_full(folder: Path, unlinked_bytes: int = 0) -> bool:
     files, size = 0, unlinked_bytes
     pending = [folder]
@@ -37,7 +49,7 @@ def is_too_full(folder: Path, unlinked_bytes: int = 0) -> bool:
 
 
 def empty(folder: Path) -> None:
-    """Unlike `shutil.rmtree`, this copes with any depth and mode, by moving subfolders to the top."""
+    """Unlike `shutil.rmtree`, this copes with any depth and mode: subfolders move to the top."""
     names = (folder / f"{os.urandom(8).hex()}-{number}" for number in count())
     pending = [folder]
     while pending:

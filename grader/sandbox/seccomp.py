@@ -48,7 +48,15 @@ def _conditions() -> dict[str, Code]:
         # Landlock before version 3 lets O_RDONLY | O_TRUNC empty any file that can be read, and no
         # version checks access mode 3, which neither reads nor writes but can truncate.
         unchecked = (os.O_TRUNC, 3, 3 | os.O_TRUNC)
-        return _argument(flags, 3 | os.O_TRUNC) + _when(unchecked, _DENY) + _ALLOW
+        # O_TMPFILE would fill the scratch folder without leaving a trace in it.
+        nameless = 0o20000000
+        return (
+            _argument(flags, 3 | os.O_TRUNC)
+            + _when(unchecked, _DENY)
+            + _argument(flags, nameless)
+            + _when([0], _ALLOW)
+            + _fail(errno.EOPNOTSUPP)
+        )
 
     def signalling(signal: int) -> Code:
         to_itself = _argument(signal) + _when([9], _KILL) + _ALLOW

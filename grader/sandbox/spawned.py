@@ -31,6 +31,10 @@ def _follow(grader: int, folder: Path) -> None:
 
 
 def main(folder: str, grader: str) -> None:
+    if sys.platform == "linux":
+        from grader.sandbox import kernel
+
+        kernel.renounce_new_privileges()
     channel = child.Channel(os.dup(0), os.dup(1), lambda: _leave(Path(folder)))
     null = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):

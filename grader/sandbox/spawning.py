@@ -10,12 +10,13 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from grader.sandbox import interpreter, scratch
 from grader.sandbox.outcomes import Fault, SandboxError
-from grader.sandbox.watch import MAX_THREADS, TICK, TOO_MANY_THREADS, ending
+from grader.sandbox.watch import HUNG_UP, MAX_THREADS, TICK, TOO_MANY_THREADS, ending
 
 _PATIENCE = 120
 
@@ -38,8 +39,22 @@ class Spawner:
             child.kill()
 
 
+def _hand_over(folder: Path) -> dict[str, Any]:
+    """Give the folder to MLGRADE_SANDBOX_USER, if it is set, and return Popen's options."""
+    if not (name := os.environ.get("MLGRADE_SANDBOX_USER")):
+        return {}
+    try:
+        import pwd
+
+        user = pwd.getpwnam(name)
+    except (ImportError, KeyError):
+        raise OSError(f"MLGRADE_SANDBOX_USER names `{name}`, who is no user here.") from None
+    os.chown(folder, user.pw_uid, user.pw_gid)
+    return {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
+
+
 class Spawned:
-    """A `watch.Process`. Threads serve the pipes, because Windows cannot wait on one with a limit."""
+    """A `watch.Process`. Threads serve the pipes, as Windows cannot time a wait on one."""
 
     def __init__(self) -> None:
         self.ended = False
@@ -52,8 +67,10 @@ class Spawned:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 env=interpreter.environment(),
+                cwd=self._folder,
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+                **_hand_over(self._folder),
             )
         except OSError:
             scratch.remove(self._folder)
@@ -144,10 +161,12 @@ class Spawned:
         return Fault("crashed", scratch.TOO_FULL) if scratch.is_too_full(self._folder) else None
 
     def post_mortem(self) -> Fault:
-        with suppress(subprocess.TimeoutExpired):
-            self._popen.wait(1)
-        self.kill()
-        return ending(self._popen.returncode)
+        try:
+            return ending(self._popen.wait(1))
+        except subprocess.TimeoutExpired:
+            return Fault("crashed", HUNG_UP)
+        finally:
+            self.kill()
 
     def kill(self) -> None:
         if self.ended:

@@ -2,7 +2,8 @@
 
 It also watches their scratch folders and threads, even while the grader is busy, and ends them when
 the grader goes. Its messages are `fork` with the child's socket, `release PID`, and `examine PID`,
-which releases the child and answers with how it ended.
+which releases the child and answers with how it ended. A child's first words are its id and the
+name of its scratch folder, or else why it could not start.
 """
 
 import gc
@@ -20,7 +21,7 @@ import numpy as np
 
 from grader.sandbox import child, procfs, scratch
 from grader.sandbox.confinement import Confinement
-from grader.sandbox.watch import MAX_THREADS, TICK, TOO_MANY_THREADS
+from grader.sandbox.watch import HUNG_UP, MAX_THREADS, TICK, TOO_MANY_THREADS
 
 # What stubs import, beyond what is loaded already.
 _PRELOADED = ("numpy.typing",)
@@ -29,7 +30,7 @@ _CHANNEL = 3
 
 @dataclass
 class _Cell:
-    """A scratch folder and its Landlock rules. These take a while to make, so children take turns."""
+    """A scratch folder and its Landlock rules. These are slow to make, so children take turns."""
 
     folder: Path
     ruleset: int
@@ -85,13 +86,14 @@ class _Warm:
                 self._become_child(channel, cell, parent)
             self._children[pid] = cell
         except OSError as error:
-            os.write(channel, str(error).encode())
+            os.write(channel, f"failed: {error}".encode())
         finally:
             os.close(channel)
 
     def _new_cell(self) -> _Cell:
         folder = self._folder / os.urandom(4).hex()
         folder.mkdir(0o700)
+        scratch.mark_unused(folder)
         return _Cell(folder, self._confinement.ruleset(folder))
 
     def _become_child(self, channel: int, cell: _Cell, parent: int) -> NoReturn:
@@ -101,7 +103,7 @@ class _Warm:
             os.dup2(1, 2)
             channel = os.dup2(channel, _CHANNEL)
             os.closerange(_CHANNEL + 1, 2**31 - 1)
-            os.write(channel, b"%d" % os.getpid())
+            os.write(channel, f"{os.getpid()} {cell.folder.name}".encode())
         except BaseException as error:
             os.write(channel, f"confinement failed: {error}".encode())
         else:
@@ -120,7 +122,7 @@ class _Warm:
         deadline = time.monotonic() + 1
         while not os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
             if time.monotonic() > deadline or procfs.address_space(pid):
-                cell.verdict = cell.verdict or "The code closed the grader's connection to it."
+                cell.verdict = cell.verdict or HUNG_UP
                 break
             time.sleep(0.001)
         self._release(pid)
@@ -137,7 +139,9 @@ class _Warm:
     def _recycle(self, pid: int) -> None:
         cell = self._dying.pop(pid)
         try:
-            scratch.empty(cell.folder)
+            if scratch.is_used(cell.folder):
+                scratch.empty(cell.folder)
+                scratch.mark_unused(cell.folder)
         except OSError:
             os.close(cell.ruleset)
         else:
@@ -149,7 +153,9 @@ class _Warm:
                 continue
             if procfs.thread_count(pid) > MAX_THREADS + 1:
                 cell.verdict = TOO_MANY_THREADS
-            elif scratch.is_too_full(cell.folder, procfs.unlinked_bytes(pid, cell.folder)):
+            elif scratch.is_used(cell.folder) and scratch.is_too_full(
+                cell.folder, procfs.unlinked_bytes(pid, cell.folder)
+            ):
                 cell.verdict = scratch.TOO_FULL
             if cell.verdict:
                 os.kill(pid, signal.SIGKILL)

@@ -12,6 +12,7 @@ MAX_THREADS = 64
 OUT_OF_MEMORY = 86
 
 TOO_MANY_THREADS = f"The code was stopped for starting more than {MAX_THREADS} threads."
+HUNG_UP = "The code closed the grader's connection to it."
 
 
 class Process(Protocol):

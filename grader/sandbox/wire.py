@@ -10,6 +10,7 @@ MAX_TOKEN_BYTES = 16 << 20
 MAX_RAW_BYTES = 128 << 20
 # Characters of printed output that are kept from one call.
 MAX_OUTPUT = 4000
+MAX_WARNINGS = 20
 
 
 class Kind(IntEnum):
