@@ -1,6 +1,6 @@
 """The instructor's page, and the side-by-side pages of similar submissions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 from urllib.parse import quote
 
@@ -56,7 +56,7 @@ def class_pages(cohort: Cohort) -> Iterator[tuple[str, str]]:
     shared = {"cohort": cohort, "topics": topics, "people": people, "links": links}
     context, synthetic = cohort.course.title, cohort.synthetic
 
-    pairs = _pairs(cohort)
+    pairs = _pairs(cohort, topics)
     comparisons = [_comparison(cohort, topics[pair.topic], pair) for pair in pairs[:MOST_PAIRS]]
     for number, comparison in enumerate(comparisons, 1):
         body = render("pair.html", comparison=comparison, **shared)
@@ -126,14 +126,15 @@ def _stub(topic: Topic) -> str:
     return read_text(topic.stub) if topic.stub.is_file() else ""
 
 
-def _pairs(cohort: Cohort) -> list[similarity.Pair]:
-    submissions = [cohort.work[result.id] for result in cohort.results if result.id in cohort.work]
-    graded = {item.topic for result in cohort.results for item in result.items}
-    pairs = []
-    for topic in cohort.topics:
-        if topic.id in graded:
-            work = {one.id: one.work[topic.id] for one in submissions if topic.id in one.work}
-            pairs += similarity.similar_pairs(topic.id, _stub(topic), work)
+def _pairs(cohort: Cohort, topics: Mapping[str, Topic]) -> list[similarity.Pair]:
+    stubs = {name: _stub(topic) for name, topic in topics.items()}
+    prints: dict[str, dict[str, Sequence[int]]] = {name: {} for name in topics}
+    for result in cohort.results:  # One at a time, since `work` may read each from a database.
+        submission = cohort.work.get(result.id)
+        for name, files in submission.work.items() if submission else ():
+            if name in topics:
+                prints[name][result.id] = similarity.fingerprint(files, stubs[name])
+    pairs = [pair for name in topics for pair in similarity.similar_pairs(name, prints[name])]
     return sorted(pairs, key=lambda pair: (-similarity.strength(pair), pair.students))
 
 

@@ -6,11 +6,10 @@ from msgspec.structs import replace
 
 from grader.reports.marks import tally
 from grader.reports.maths import mathml
+from grader.reports.options import Options
 from grader.reports.rendering import fill, frame
 from grader.reports.wording import sentence, verbatim
 from grader.results import Item, Line
-
-Options = tuple[tuple[str, str], ...]  # each one's label and authored text
 
 _TEMPLATE = "items.html"
 

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from hashlib import sha256
-from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
@@ -44,7 +43,10 @@ def frame(template: str, macro: str, *arguments: Hashable) -> tuple[str, ...]:
 
 def fill(parts: Sequence[str], *contents: str) -> str:
     """The frame with HTML in each of its slots."""
-    return "".join(chain.from_iterable(zip(parts, (*contents, ""), strict=True)))
+    pieces = [""] * (2 * len(parts) - 1)
+    pieces[::2] = parts
+    pieces[1::2] = contents
+    return "".join(pieces)
 
 
 def page(

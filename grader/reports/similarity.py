@@ -9,7 +9,7 @@ import keyword
 import re
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from math import sqrt
@@ -30,7 +30,7 @@ _STRING_OR_COMMENT = re.compile(
     r"""|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""",
     re.DOTALL,
 )
-_TOKEN = re.compile(r"[ ,]*+((?:self)?\.\w+|\w+|\n|[^\s,])")  # Formatters add and drop commas.
+_TOKEN = re.compile(r"self\.\w+|\.?\w+|\n|[^\s,]")  # Formatters add and drop commas.
 # Every bracket holds a round one, so that depth takes two counts.
 _SHAPES = {"\n": "\n", "[": "([ ", "{": "({ ", "]": ")] ", "}": ")} "}
 _KEPT_NAMES = frozenset(keyword.kwlist) | {
@@ -59,16 +59,16 @@ def code_files(files: Files) -> list[tuple[str, str]]:
     return [(name, text) for name, text in files.items() if name.endswith(".py")]
 
 
-def similar_pairs(topic: str, stub: str, work: Mapping[str, Files]) -> list[Pair]:
-    """Each student's closest match on one topic, where it is close enough to be worth a look."""
+def fingerprint(files: Files, stub: str) -> Sequence[int]:
+    """The distinct fingerprints of a student's own code. They compare only within one process."""
     given = _shapes(stub)
-    prints: dict[str, array[int]] = {}
-    for student, files in work.items():
-        own = {run[0] for _, text in code_files(files) for run in _runs(text, given)}
-        if own:
-            prints[student] = array("q", own)
+    return array("q", {run[0] for _, text in code_files(files) for run in _runs(text, given)})
+
+
+def similar_pairs(topic: str, prints: Mapping[str, Sequence[int]]) -> list[Pair]:
+    """Each student's closest match on one topic, where it is close enough to be worth a look."""
     counts = Counter(chain.from_iterable(prints.values()))
-    limit = most_holders(len(prints))
+    limit = most_holders(sum(map(bool, prints.values())))
     holders: dict[int, list[str]] = {}
     rare: dict[str, int] = {}
     for student, fingerprints in prints.items():

@@ -10,13 +10,14 @@ from msgspec import Struct
 
 from grader.course import Course, Topic
 from grader.reports.cohort import Cohort
-from grader.reports.items import Options, authored, card, message, passed_check
+from grader.reports.items import authored, card, message, passed_check
 from grader.reports.marks import Tally, by_topic, final_mark, in_order, tally
-from grader.reports.options import choice_questions
+from grader.reports.options import lettered_options
 from grader.reports.prose import data_address, lesson
 from grader.reports.rendering import fill, frame, macros, page
 from grader.reports.wording import shown_status, verbatim
 from grader.results import UNSETTLED, Grade, Item, StudentResult, for_student
+from grader.submission import Submission
 
 Audience = Literal["student", "staff", "check", "notebook"]
 
@@ -43,7 +44,6 @@ class Section(Struct, frozen=True):
     cards: list[tuple[Item, ...]]  # what did not pass; items with one cause share a card
     passed: tuple[Item, ...]
     read: tuple[Item, ...]
-    to_fix: int
 
 
 def student_page(
@@ -61,9 +61,11 @@ def student_page(
     return _page(course, title, synthetic, result, body)
 
 
-def staff_page(cohort: Cohort, result: StudentResult, notices: Sequence[str]) -> str:
+def staff_page(
+    cohort: Cohort, result: StudentResult, submission: Submission | None, notices: Sequence[str]
+) -> str:
     """Everything about one submission, hidden checks and files included."""
-    topics, submission = cohort.topics, cohort.work.get(result.id)
+    topics = cohort.topics
     work = submission.work if submission else {}
     files = [file for topic in in_order(topics, work) for file in work[topic.id].items()]
     time = submission and submission.submitted_at
@@ -148,7 +150,7 @@ def _start_here(fixes: Sequence[tuple[Topic, Item, float]], *, linked: bool) -> 
 
 
 def _topic(section: Section, figure: Figure | None, is_open: bool) -> str:
-    options = _options(section.topic)
+    options = lettered_options(section.topic)
     body = [card(items, options.get(items[0].id, ())) for items in section.cards]
     if figure is not None:
         source = data_address(figure.png, "image/png") if figure.png else ""
@@ -162,34 +164,34 @@ def _topic(section: Section, figure: Figure | None, is_open: bool) -> str:
                 for item in items
             )
             body.append(fill(frame(_TEMPLATE, "folded", status, len(items)), rows))
-    praise = ""
-    if section.passed and not section.cards:
-        praise = "Checks passed" if section.read else "All passed"
-    name = section.topic.title
-    parts = frame(_TEMPLATE, "topic", name, section.marks, section.to_fix, praise, is_open)
+    parts = frame(_TEMPLATE, "topic", section.topic.title, section.marks, _state(section), is_open)
     return fill(parts, "".join(body))
 
 
-def _options(topic: Topic) -> dict[str, Options]:
-    return {
-        name: tuple([(option.label, option.text) for option in view.options])
-        for name, view in choice_questions(topic).items()
-        if view.type != "true_false"
-    }
+def _state(section: Section) -> tuple[str, str] | None:
+    """The tone and words of a topic's badge."""
+    left = [item.status for items in section.cards for item in items]
+    to_fix = [status for status in left if status not in UNSETTLED]
+    if set(to_fix) == {"not_started"}:
+        begun = section.passed or section.read or len(left) > len(to_fix)
+        return "idle", f"{len(to_fix)} to do" if begun else "Not started"
+    if to_fix:
+        return "bad", f"{len(to_fix)} to fix"
+    if section.passed and not left:
+        return "good", "Checks passed" if section.read else "All passed"
+    return None
 
 
 def _section(topic: Topic, items: Sequence[Item]) -> Section:
     cards: dict[object, list[Item]] = {}
     done: dict[str, list[Item]] = {"passed": [], "read": []}
-    to_fix = 0
     for item in items:
         if item.status == "passed":
             done[shown_status(item)].append(item)
         else:
             cards.setdefault(_cause(item), []).append(item)
-            to_fix += item.status not in UNSETTLED
     ordered = sorted(map(tuple, cards.values()), key=lambda group: _URGENCY.get(group[0].status, 0))
-    return Section(topic, tally(items), ordered, tuple(done["passed"]), tuple(done["read"]), to_fix)
+    return Section(topic, tally(items), ordered, tuple(done["passed"]), tuple(done["read"]))
 
 
 def _cause(item: Item) -> object:

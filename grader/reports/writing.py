@@ -80,7 +80,7 @@ def _write_students(folder: Folder, cohort: Cohort, setting: str) -> list[str]:
 
             text = student_page(course, topics, result, grade, title=title, synthetic=synthetic)
             folder.write(own, inputs, text)
-            folder.write(staff, inputs, staff_page(cohort, result, messages))
+            folder.write(staff, inputs, staff_page(cohort, result, submission, messages))
     return digests
 
 

@@ -1,6 +1,8 @@
 """A small synthetic course, and results for it."""
 
+import html
 import random
+import re
 
 from grader.course import load_course
 from grader.results import Item, Line, TopicResult, combine
@@ -29,6 +31,40 @@ $$
 """
 
 
+QUESTIONS = r"""
+format = 1
+secret = "0123456789abcdef"
+
+[[questions]]
+id = "quiz0"
+type = "choice"
+title = "A large penalty"
+prompt = 'What happens to $\hat w$ as $\lambda \to \infty$?'
+explanation = "GRADED_EXPLANATION"
+shuffle = false
+options = [
+    { text = "It shrinks to zero.", right = true },
+    { id = "grows", text = "It grows.", feedback = "GRADED_FEEDBACK" },
+    { id = "sparse", text = "It becomes sparse.", feedback = "That is the lasso." },
+    { id = "fixed", text = "It stays put.", feedback = "The penalty pulls on it." },
+]
+
+[[questions]]
+id = "by_hand"
+type = "number"
+title = "By hand"
+prompt = "Find the weight."
+answer = 0.918273
+explanation = "Divide."
+"""
+
+
+def words(page):
+    """A page's text, without its markup."""
+    text = re.sub(r"<(style|script)>.*?</\1>|<[^>]*>", " ", page, flags=re.DOTALL)
+    return " ".join(html.unescape(text).split())
+
+
 def make_course(root, topics=2, explain=False):
     ids = [f"topic{n}" for n in range(topics)]
     text = f'title = "Sample course"\nexplain = {str(explain).lower()}\n'
@@ -42,6 +78,7 @@ def make_course(root, topics=2, explain=False):
         (exercise / f"{name}.py").write_text(STUB, "utf-8")
         (exercise / f"{name}.md").write_text("# Worksheet\n", "utf-8")
         (root / "solutions" / name / f"{name}.py").write_text("REFERENCE_CODE = 1\n", "utf-8")
+    (root / "solutions" / "topic0" / "questions.toml").write_text(QUESTIONS, "utf-8")
     (root / "course.toml").write_text(text, "utf-8")
     return load_course(root)
 
