@@ -46,6 +46,8 @@ def read_letters(question: Lettered, text: str) -> Outcome:
         raise Unreadable(message)
     if not isinstance(question, Order):
         letters = sorted(set(letters))
+        if re.fullmatch(r"\W*[a-z] *[-–] *[a-z]\W*", text.casefold()) and len(letters) > 1:
+            raise Unreadable("Is that two options, or all between them? List each letter.")
     line = Line(text, rf"\text{{{', '.join(f'({letter})' for letter in letters)}}}", "read")
     fault = ""
     if isinstance(question, Choice) and len(letters) > 1:

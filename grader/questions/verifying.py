@@ -96,7 +96,8 @@ def _by_type(questions: Questions, question: Question) -> Iterator[Fault]:
         if is_valid_order(question.steps, [step for step in question.steps if step.right]):
             yield "steps", "nearly any order of its steps is valid. Give more of them an `after`."
     elif isinstance(question, Multiple):
-        if judge(questions, question, ", ".join(labelled(question))).credit:
+        everything = judge(questions, question, ", ".join(labelled(question)))
+        if everything.credit:
             yield "options", "ticking everything earns marks. Add a wrong option."
 
 

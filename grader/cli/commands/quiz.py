@@ -1,0 +1,41 @@
+"""`grade quiz`: the practice questions, in the terminal."""
+
+import os
+from pathlib import Path
+
+import click
+
+from grader.cli.options import course_option
+
+
+@click.command()
+@click.argument("topic_id", metavar="TOPIC")
+@click.option("--again", is_flag=True, help="Also ask the questions that you already have right.")
+@course_option
+def command(topic_id: str, again: bool, course_folder: Path | None) -> None:
+    """Answer a topic's practice questions, with feedback.
+
+    Each answer is saved to your worksheet, TOPIC.md, as you go.
+    """
+    from grader.course import find_course
+    from grader.questions import load_questions
+    from grader.questions.terminal import find_worksheet, run_quiz
+
+    course = find_course(course_folder)
+    topic = course.topic(topic_id)
+    path = find_worksheet(topic, Path.cwd())
+    run_quiz(topic, load_questions(topic), path, _say, _ask, again=again)
+
+
+def _say(text: str, colour: str | None) -> None:
+    # A Windows pipe may have no Greek letters.
+    encoding = click.get_text_stream("stdout").encoding or "utf-8"
+    text = text.encode(encoding, "replace").decode(encoding)
+    click.secho(text, fg=None if os.environ.get("NO_COLOR") else colour)
+
+
+def _ask(prompt: str) -> str | None:
+    try:
+        return input(prompt)
+    except (EOFError, KeyboardInterrupt):
+        return None

@@ -1,0 +1,142 @@
+"""Confirms the key of a formula or derivation question against its premise."""
+
+from collections.abc import Iterator
+
+from grader import formulas
+from grader.questions.algebra import judge_formula
+from grader.questions.derivations import judge_derivation, slipped_derivations
+from grader.questions.model import Derivation, Formula
+from grader.questions.outcome import Outcome, Unreadable
+from grader.questions.outline import operations
+from grader.questions.setting import Claim, Setting
+from grader.questions.validation import Fault
+
+
+def symbolic_faults(question: Formula | Derivation) -> list[Fault]:
+    """The faults of the first stage that has any, since each stage relies on the last."""
+    try:
+        setting = Setting.of(question)
+    except formulas.BadDeclaration as error:
+        return [("symbols", f"{str(error).rstrip('.')}. Correct `symbols`, `define` or `assume`.")]
+    return list(_unreadable(setting)) or list(_premise(setting)) or list(_marks(question, setting))
+
+
+def _key_field(setting: Setting) -> str:
+    question = setting.question
+    return "goal" if isinstance(question, Derivation) and question.goal else "answer"
+
+
+def _unreadable(setting: Setting) -> Iterator[Fault]:
+    question = setting.question
+    texts = [
+        (name, getattr(question, name)) for name in ("start", "solve_for", _key_field(setting))
+    ]
+    texts += [("only", name) for name in question.only or ()]
+    texts += [(f"wrong[{n}].answer", wrong.answer) for n, wrong in enumerate(question.wrong)]
+    if isinstance(question, Derivation):
+        texts += [(f"milestones[{n}].line", m.line) for n, m in enumerate(question.milestones)]
+    for where, text in texts:
+        try:
+            sides = setting.authored(text).sides if text else ()
+        except (formulas.Unreadable, formulas.BadDeclaration) as error:
+            yield where, f"`{text}` cannot be read. {error} Correct it, or declare its symbols."
+            continue
+        # A known wrong answer may well have clashing shapes.
+        for side in () if where.startswith(("wrong", "only")) else sides:
+            if problem := formulas.problem(side, setting.scope):
+                yield where, f"`{text}` has no value. {problem} Correct it."
+
+
+def _premise(setting: Setting) -> Iterator[Fault]:
+    question = setting.question
+    if not question.start:
+        return
+    start, key = setting.start, setting.result
+    if (start.right is None) == bool(question.solve_for):
+        yield "start", "`solve_for` goes with a `start` that is an equation. Give both or neither."
+        return
+    if start.right is None:
+        verdict = setting.holds(start.left, setting.relation, key.left)
+    else:
+        solution = key if key.right else Claim(setting.unknown, "=", key.left)
+        verdict = setting.agree(start, solution)
+    if verdict.kind == "different":
+        problem = f"the key does not follow from `start`. {verdict.explanation}"
+        yield (
+            _key_field(setting),
+            f"{problem} Correct one of them, or `assume` what is missing.{_derived(setting)}",
+        )
+    elif not verdict.equal:
+        problem = f"the key cannot be confirmed against `start`. {verdict.explanation}"
+        yield _key_field(setting), f"{problem} State the question in simpler terms."
+
+
+def _derived(setting: Setting) -> str:
+    """What sympy makes of the premise, as a hint to the author."""
+    start = setting.start
+    if start.right is None or start.relation != "=":
+        return ""
+    solution = formulas.solve(start.equation, setting.question.solve_for, setting.scope)
+    return f" Solving it gives `{solution.plain}`." if solution else ""
+
+
+def _marks(question: Formula | Derivation, setting: Setting) -> Iterator[Fault]:
+    used = (
+        {name for side in setting.start.sides for name in operations(side)}
+        if question.start
+        else set()
+    )
+    model = question.solution if isinstance(question, Derivation) else question.answer
+    outcome = _marked(question, model)
+    if outcome.status != "passed":
+        field = "solution" if isinstance(question, Derivation) else "answer"
+        lines = [f"`{x.text}`: {x.message}" for x in outcome.lines if x.status == "undecided"]
+        problem = " ".join([f"`{field}` does not earn full marks.", outcome.message, *lines])
+        yield field, f"{problem} Correct it, or what the question requires."
+    if question.start and (question.solve_for or not _key_field(setting) == "goal"):
+        start = setting.start
+        derivatives = setting.has_derivative(setting.result)
+        if start.right is None and not setting.form_fault(start, derivatives=derivatives):
+            choices = f" (it uses {', '.join(sorted(used))})" if used else ""
+            fix = f"Rule it out with `only` or `without`{choices}, or state the result as a `goal`."
+            yield "start", f"the start itself has the form of a result. {fix}"
+    if isinstance(question, Derivation):
+        yield from _shortcuts(question, setting)
+    wrong = (
+        slipped_derivations(question)
+        if isinstance(question, Derivation)
+        else [w.answer for w in question.wrong]
+    )
+    for number, (mistake, text) in enumerate(zip(question.wrong, wrong, strict=False)):
+        outcome = _marked(question, text)
+        if outcome.mistake != mistake:
+            named = (
+                f"is taken for `{outcome.mistake.id}`"
+                if outcome.mistake
+                else f"is marked {outcome.status}, and not by name"
+            )
+            yield (
+                f"wrong[{number}]",
+                f"`{mistake.id}` {named}. {outcome.message} Change or remove it.",
+            )
+
+
+def _shortcuts(question: Derivation, setting: Setting) -> Iterator[Fault]:
+    start, key = setting.start, setting.result
+    lead = "" if question.solve_for else f"{question.relation} "
+    if len([line for line in question.solution.strip().split("\n") if line.strip()]) < 2:
+        yield "solution", "the model solution is a single line. Write out its steps."
+    if _marked(question, start.plain).credit:
+        yield "start", "restating the start earns marks. Give a start that differs from the result."
+    jump = _marked(question, f"{start.plain}\n{lead}{key.plain}").credit
+    if (question.goal and jump) or (jump >= 1 and (question.steps or question.milestones)):
+        yield "steps", "jumping from the start to the result earns marks. Ask for more `steps`."
+
+
+def _marked(question: Formula | Derivation, text: str) -> Outcome:
+    try:
+        if isinstance(question, Derivation):
+            return judge_derivation(question, text)
+        return judge_formula(question, text)
+    except Unreadable as error:
+        return Outcome(status="failed", message=" ".join(str(error).split("\n")[:1]))
