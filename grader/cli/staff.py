@@ -70,7 +70,7 @@ def report_run(outcome: "Outcome") -> None:
     from grader.gradebook.lateness import counted
     from grader.gradebook.standing import figure
 
-    current, arrivals = outcome.standings, outcome.arrivals
+    current, arrivals, tally = outcome.standings, outcome.arrivals, outcome.tally
     ids = current.people.ids
     read = len(ids) - len(arrivals.absent)
     say(f"Read {counted(read, 'submission')} (layout: {outcome.layout}).")
@@ -84,8 +84,8 @@ def report_run(outcome: "Outcome") -> None:
             say(f"  {what}: {some([ids[student] for student in students])}.")
     why = " (those that were handed in; --topic chooses others)" if outcome.topics_found else ""
     say(f"Topics: {', '.join(current.topics)}{why}.")
-    say(f"Graded {counted(outcome.fresh, 'piece')} of work; {outcome.reused:,} unchanged.")
-    if moves := outcome.moves:
+    say(f"Graded {counted(tally.fresh, 'piece')} of work; {tally.reused:,} unchanged.")
+    if moves := tally.moves:
         say(f"{counted(len(moves), 'mark')} moved; all are in {outcome.out / 'moved.csv'}:")
         for move in moves[:_SHOWN]:
             change = f"{figure(move.before)} -> {figure(move.after)}"

@@ -99,7 +99,8 @@ class Book:
             body = to_json(replace(decision, made_at=now()))
             self.db.execute("INSERT INTO decision VALUES (NULL, ?, ?)", (self.row, body))
 
-    def ledger(self) -> Ledger:
+    def ledger(self, *, items: bool = True) -> Ledger:
+        """Leaving the `items` out saves time where only students and attempts matter."""
         with transaction(self.db):
             kept = self._rows(
                 "SELECT body FROM adjustment", "AND undone_at IS NULL ORDER BY number"
@@ -111,7 +112,7 @@ class Book:
                 last_run=self.last_run(),
                 revision=self._get("revision"),
                 attempts=self.attempts(),
-                items=self.items(),
+                items=self.items() if items else {},
                 adjustments=adjustments,
                 decisions=self._log("decision", Decision),
                 notices={source: self._notices(text) for source, text in downloads},

@@ -46,6 +46,7 @@ class LastRun(Struct, frozen=True, kw_only=True):
     source: str = ""
     topics: tuple[str, ...] = ()
     synthetic: bool = False
+    marked: str = ""  # a digest of the checks and attempts behind the marks, if those are final
 
 
 class Marks(Struct, frozen=True, gc=False):

@@ -36,6 +36,10 @@ class Assignment(Struct, frozen=True):
     book: Book
     say: Say
 
+    @property
+    def cache(self) -> Path:
+        return self.out / "cache.sqlite"
+
     def course(self, folder: Path | None = None, *, grading: bool = False) -> Course:
         """The course that was named, else the one last used here.
 

@@ -1,6 +1,6 @@
 """`grade run`: from a download to a folder of results."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,17 +12,13 @@ from grader.gradebook import (
     Arrivals,
     Book,
     LastRun,
-    Move,
     Standings,
-    Work,
-    identify,
     record_download,
-    record_marks,
 )
-from grader.grading import grade_class
 from grader.intake import read_submissions
-from grader.pipeline.folder import Assignment, Say, open_assignment
+from grader.pipeline.folder import Say, open_assignment
 from grader.pipeline.publishing import publish
+from grader.pipeline.regrading import Means, Progress, Tally, regrade
 from grader.text import read_text
 
 
@@ -31,9 +27,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     layout: str
     topics_found: bool  # nobody named the topics, so they are those that were handed in
     arrivals: Arrivals
-    fresh: int  # topics of students that were graded now
-    reused: int
-    moves: list[Move]
+    tally: Tally
     standings: Standings
 
     @property
@@ -53,7 +47,7 @@ def run_class(
     scheduler: str | None = None,
     confine: bool = True,
     synthetic: bool = False,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
     say: Say = lambda line: None,
 ) -> Outcome:
     """Record the download, grade every student's counted attempt, and write `out`."""
@@ -64,15 +58,14 @@ def run_class(
         with assignment.turn("grading"):
             named = _name_topics(book, course, topic_ids)
             layout, arrivals = _take_in(book, source, course, named, synthetic)
-            fresh, reused, moves = _grade(assignment, course, jobs, scheduler, confine, progress)
+            means = Means(jobs=jobs, scheduler=scheduler, confine=confine, progress=progress)
+            tally = regrade(assignment, course, means)
         return Outcome(
             out=out,
             layout=layout,
             topics_found=not named,
             arrivals=arrivals,
-            fresh=fresh,
-            reused=reused,
-            moves=moves,
+            tally=tally,
             standings=publish(assignment, course),
         )
 
@@ -136,33 +129,7 @@ def _take_in(
                 source=str(source.resolve()),
                 topics=tuple(t for t in ids if named or t in found or t in last.topics),
                 synthetic=synthetic,
+                marked=last.marked,
             )
         )
         return intake.layout, record_download(book, intake, str(source.resolve()), ids)
-
-
-def _grade(
-    assignment: Assignment,
-    course: Course,
-    jobs: int | None,
-    scheduler: str | None,
-    confine: bool,
-    progress: Callable[[int, int], None],
-) -> tuple[int, int, list[Move]]:
-    book = assignment.book
-    ledger = book.ledger()
-    work = Work(book, identify(ledger), ledger.last_run.topics)
-    inputs = (path for path in book.inputs() if path.exists())
-    graded = grade_class(
-        course,
-        course.select(ledger.last_run.topics),
-        list(work.values()),
-        cache=assignment.out / "cache.sqlite",
-        jobs=jobs,
-        scheduler=scheduler,
-        confine=confine,
-        hidden=[*inputs, assignment.out.resolve(), book.path.resolve()],
-        progress=progress,
-    )
-    moves = record_marks(book, zip(work.attempts.values(), graded.results, strict=True))
-    return graded.fresh, graded.reused, moves

@@ -112,6 +112,20 @@ def test_assignments_share_a_gradebook_that_is_named_once(here):
         run_class(here / "in", here / "fall/hw")
 
 
+def test_a_class_is_graded_in_batches_and_timeouts_are_tried_again(here, monkeypatch):
+    monkeypatch.setattr("grader.pipeline.regrading.BATCH", 2)
+    settings = here / "course.toml"
+    settings.write_text(settings.read_text().replace("cpu_seconds = 2", "cpu_seconds = 0.2"))
+    endless = "def double(x):\n    while True:\n        pass\n"
+    write(here / "in", {"a/first.py": RIGHT, "b/first.py": SQUARE, "c/first.py": endless})
+    steps = []
+    run_class(here / "in", here / "hw", course_folder=here, progress=lambda *s: steps.append(s))
+    assert grades(here / "hw") == {"a": "4", "b": "1", "c": "0"}
+    assert (steps, steps[-1]) == (sorted(steps), (3, 3))
+    tally = run_class(here / "in", here / "hw", course_folder=here).tally
+    assert (tally.fresh, tally.reused) == (1, 2)
+
+
 def test_without_confinement_it_explains_and_needs_the_flag(here):
     write(here / "in", {"a/first.py": RIGHT})
     env = os.environ | {"MLGRADE_CONFINEMENT": "off"}
