@@ -1,6 +1,7 @@
 """Students who met the same trouble, gathered so that it is read, and settled, once."""
 
 from collections.abc import Callable, Hashable, Sequence
+from itertools import islice
 
 from msgspec import Struct
 
@@ -12,6 +13,9 @@ class Group(Struct):
     example_student: str
     students: dict[str, None]  # an ordered set
     lost: float = 0.0
+
+    def first(self, count: int) -> list[str]:
+        return list(islice(self.students, count))
 
 
 class Groups(Struct, frozen=True):

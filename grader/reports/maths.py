@@ -82,7 +82,8 @@ def mathml(latex: str, display: bool = False) -> Markup | None:
             _mend_token(element)
         for element in tree.iter():
             _mend_layout(element)
-        return Markup(_written(tree))
+        # One wide character would make every page that holds it four times as large in memory.
+        return Markup(_written(tree).encode("ascii", "xmlcharrefreplace").decode())
     except Exception:  # On bad input the converter raises anything from IndexError up.
         return None
 

@@ -70,7 +70,8 @@ def page(
 @cache
 def _styles(*names: str) -> Markup:
     css = "".join(read_text(TEMPLATES / f"{name}.css") for name in names)
-    return Markup(re.sub(r"/\*.*?\*/|\n\s*", "", css, flags=re.DOTALL))
+    css = re.sub(r"/\*.*?\*/|\n\s*| (?=[{}])|(?<=[{:;,]) ", "", css, flags=re.DOTALL)
+    return Markup(re.sub(r"[^\0-\x7f]", lambda wide: f"\\{ord(wide[0]):06x}", css))
 
 
 @cache

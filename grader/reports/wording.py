@@ -68,5 +68,5 @@ def verbatim(text: str) -> Markup:
 def sentence(text: str) -> Markup:
     """A plain message. Backticks mark code, and lines after the first keep their columns."""
     first, _, rest = str(verbatim(text)).partition("\n")
-    first = _CODE_SPAN.sub(r"<code>\1</code>", first)
+    first = _CODE_SPAN.sub(lambda span: f"<code>{span[1]}</code>", first)
     return Markup(f"{first}<samp>{rest}</samp>" if rest.strip() else first)

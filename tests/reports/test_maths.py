@@ -3,6 +3,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from markupsafe import Markup
 
 from grader.reports.maths import mathml
 from grader.reports.prose import block, inline, lesson
@@ -85,7 +86,7 @@ def test_displayed_maths_is_not_read_as_a_list():
 def test_bars_in_a_table_stay_inside_their_formula():
     html = block("| a | b |\n|---|---|\n| $|x|$ | $\\|w\\|$ |")
     cells = re.findall(r"<td>(.*?)</td>", html)
-    assert [re.sub("<.*?>", "", cell) for cell in cells] == ["|x|", "‖w‖"]
+    assert [Markup(cell).striptags() for cell in cells] == ["|x|", "‖w‖"]
 
 
 def test_prices_are_not_maths():
