@@ -12,10 +12,14 @@ UNDECIDED = "The grader could not decide this. It has not been marked wrong."
 
 def read_formula(question: Formula, text: str) -> tuple[Outcome, Claim]:
     setting = Setting.of(question)
+    # Several lines would be read as one product, so they are tried as working first.
+    formula = _last_expression(text, setting) if "\n" in text else None
     try:
-        formula = formulas.read(text, setting.scope)
+        formula = formula or formulas.read(text, setting.scope)
     except formulas.Unreadable as error:
-        formula = _last_expression(text, setting, error)
+        formula = _last_expression(text, setting)
+        if formula is None:
+            raise Unreadable.at(error, text) from error
     line = Line(text, formula.latex, "read")
     return Outcome(status="passed", lines=(line,)), Claim(formula)
 
@@ -61,12 +65,12 @@ def wrong_formulas(question: Symbolic) -> list[str]:
     return wrong[:1]
 
 
-def _last_expression(text: str, setting: Setting, error: formulas.Unreadable) -> formulas.Formula:
-    """The end of an answer that came with working or remarks."""
+def _last_expression(text: str, setting: Setting) -> formulas.Formula | None:
+    """The end of an answer that came with working or remarks, if it reads as such."""
     try:
         rows, extended = read_rows(text, setting)
     except Unreadable:
-        raise Unreadable.at(error, text) from error
+        return None
     lines = [row.line for row in rows if row.line]
     relations = {r for line in lines for r in (line.leading or "=", *line.relations)}
     # Several unconnected lines are several answers, of which none counts as the last.

@@ -33,6 +33,7 @@ class Written:
     elsewhere: str = ""  # more that seems meant as an answer: beside the box, or in a second one
     rival: bool = False  # a second box holds a different answer
     recovered: bool = False  # `text` was found outside any intact box
+    placed: bool = False  # the worksheet has a box for it, filled or not
     section: str = ""  # the question as it stands on this worksheet
 
 
@@ -108,8 +109,6 @@ def locate(text: str, titles: Mapping[str, str]) -> tuple[dict[str, Written], li
                 name = next(iter(get_close_matches(box.id or "", titles, 1, 0.85)), None)
             if name is not None:
                 found[name].append(box)
-                if owner in (name, None):
-                    shown.setdefault(name, "\n".join(section.lines))
             elif box.inside or box.outside:
                 strangers.append(box.id or section.title)
         if owner is not None:
@@ -142,6 +141,7 @@ def _merged(name: str, boxes: Sequence[_Box], section: str) -> Written:
         elsewhere="\n".join(texts[1:]),
         rival=len(set(inside)) > 1,
         recovered=bool(texts) and not any(box.inside and box.id == name for box in boxes),
+        placed=bool(boxes),
         section=section,
     )
 

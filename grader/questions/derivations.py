@@ -40,7 +40,7 @@ def slipped_derivations(question: Derivation) -> list[str]:
 class _Attempt:
     def __init__(self, question: Derivation, rows: Sequence[Row], setting: Setting) -> None:
         self.question, self.rows, self.setting = question, rows, setting
-        self.start, self.key, self.relation = setting.start, setting.result, question.relation
+        self.start, self.key, self.relation = setting.start, setting.result, setting.relation
         if self._runs_backwards():
             self.start, self.key, self.relation = self.key, self.start, FLIPPED[self.relation]
         moves = walk(rows, setting, self.start, self.relation)
@@ -56,7 +56,9 @@ class _Attempt:
         asked = question.steps + len(question.milestones)
         done = min(len(working), question.steps) + len(question.milestones) - len(missed)
         result, undecided = self._result()
-        share = (done / asked if asked else result) * (1 if result else 0.5)
+        share = (done / asked if asked else result) * (
+            1 if result or self._ends_in_a_near_slip() else 0.5
+        )
         credit = share if question.goal else (share + result) / 2
         credit *= KEPT_AFTER_A_SLIP ** len(self.slips)
         read = Outcome(status="passed", lines=self._lines())
@@ -140,15 +142,19 @@ class _Attempt:
             return True
         return self.setting.holds(claim.left, f"{self.relation[0]}=", self.key.left).equal
 
+    def _is_near(self, slip: Move) -> bool:
+        """Whether a slip was an attempt at the step, and not a fresh start."""
+        wanted = self.setting.names(self.key)
+        kept = 2 * len(self.setting.names(slip.claim) & wanted) > len(wanted) or not wanted
+        return kept and 2 * slip.claim.size >= min(slip.source.size, self.key.size)
+
     def _follows_a_near_slip(self, move: Move) -> bool:
-        """Whether the slips before a line were attempts at a step, and not fresh starts."""
-        for slip in self.main[: self.main.index(move)]:
-            if slip.status == "broken":
-                wanted = self.setting.names(self.key)
-                kept = 2 * len(self.setting.names(slip.claim) & wanted) > len(wanted) or not wanted
-                if not kept or 2 * slip.claim.size < min(slip.source.size, self.key.size):
-                    return False
-        return True
+        before = self.main[: self.main.index(move)]
+        return all(self._is_near(slip) for slip in before if slip.status == "broken")
+
+    def _ends_in_a_near_slip(self) -> bool:
+        last = self.last
+        return bool(last and last.status == "broken" and self._is_near(last))
 
     def _working(self) -> tuple[list[Move], int]:
         """The new lines of working, and how many more are sound but may or may not be working."""
@@ -249,7 +255,7 @@ class _Attempt:
             parts.append("The steps are sound, but they do not give the result that was asked for.")
         if steps < self.question.steps:
             parts.append(
-                f"Show more working: {steps} of the {self.question.steps} lines asked for are there. "
+                f"Show more working: {steps} of the {self.question.steps} lines asked for. "
                 "A line that repeats the start, the result or another line does not count."
             )
         return " ".join(parts + [f"No line does this: {m.ask.strip()}" for m in missed])
@@ -266,7 +272,7 @@ class _Attempt:
         return tuple(lines)
 
     def _identity(self, *, by_result: bool) -> str:
-        """Shared by derivations with the same wrong result, or else by those with the same lines."""
+        """Shared by derivations with the same wrong result, or else with the same lines."""
         if by_result and self.last and self.last.status != "sound":
             sides = self.last.claim.sides
             return " ".join(formulas.fingerprint(side, self.setting.scope) for side in sides)

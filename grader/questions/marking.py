@@ -60,7 +60,10 @@ def mark(
         warnings.append(f"{name} is in format {header[1]}, from a newer mlgrade. Upgrade this one.")
     if header and header[2] != topic.id:
         warnings.append(f"{name} holds the worksheet of another topic, `{header[2][:60]}`.")
-    lost = bool(strangers) or (bool(text.strip()) and not any(w.section for w in found.values()))
+    absent = [q.id for q in questions.questions if not found[q.id].placed and text.strip()]
+    if absent:
+        warnings.append(f"{name} has no answer box for {', '.join(absent)}.")
+    lost = bool(strangers) or len(absent) == len(questions)
     items = []
     for number, question in enumerate(questions.questions, start=1):
         written = found[question.id]
@@ -204,7 +207,9 @@ def _with_additions(written: Written, original: str, lost: bool) -> Written:
         return written
     if written.section:
         return replace(written, elsewhere=additions(written.section, original))
-    return replace(written, elsewhere="(The worksheet has no place for this answer.)" * lost)
+    if lost and not written.placed:
+        return replace(written, elsewhere="(It may be somewhere else in the file.)")
+    return written
 
 
 def _explanation(questions: Questions, question: Question, variant: int, outcome: Outcome) -> str:
@@ -233,7 +238,7 @@ def _variants(
         return usual[:1], []
     code = recorded_variant(worksheet)
     recorded = [drawn(questions.topic, question, code)] if code else []
-    printed = _printed(question, written.section, recorded + usual)
+    printed = _printed(question, written.section or worksheet, recorded + usual)
     notes = []
     if code is None:
         notes.append("its `Variant:` line is missing or altered.")

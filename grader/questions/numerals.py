@@ -3,8 +3,10 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 from grader.questions.model import Table
 from grader.questions.outcome import Unreadable
@@ -86,7 +88,7 @@ def _last_part(text: str) -> str:
         raise Unreadable("This is too long: the limit is 5,000 characters.", wrong=True)
     text = re.sub(r"#.*", "", text).translate(str.maketrans("−–—，．％＝’", "---,.%='"))
     text = "".join(char for char in text if unicodedata.category(char) != "Cf")
-    text = re.sub(r"\$|`|\\[()\[\]]|\\left|\\right|\\[,;! ]", "", text).replace("{,}", ",")
+    text = re.sub(r"\$|`|(?<!\\)\\[()\[\],;! ]|\\left|\\right", "", text).replace("{,}", ",")
     text = _WORDS.sub("", re.sub(r"[^\S\n]+", " ", text).strip())
     text = _APPROXIMATELY.sub("=", text).rpartition("=")[2].strip().strip('"“”')
     return re.sub(r"^\*\*(.+)\*\*$", r"\1", text).rstrip(".…").strip()
@@ -168,7 +170,7 @@ def _scaled_table(text: str) -> Table | None:
 def as_table(value: object) -> Table:
     """A number, a vector or a matrix, as rows of floats."""
     value = value.tolist() if hasattr(value, "tolist") else value
-    rows = value if isinstance(value, list | tuple) else [value]
+    rows: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
     if not all(isinstance(row, list | tuple) for row in rows):
         rows = [rows]
     table = tuple(tuple(float(entry) for entry in row) for row in rows)
@@ -190,12 +192,9 @@ def _rows(text: str) -> list[list[str]]:
     lines = _split(text, ";\n")
     if not lines:
         raise Unreadable("No numbers were found.")
-    if ";" in text and all(re.fullmatch(r"[+-]?\d+(,\d+)?", line) for line in lines):
-        # In `0,5; 1,5` the commas may be decimal; in `1,2; 3,4` they may not be.
-        if any("," in line for line in lines) and not all("," in line for line in lines):
-            return [lines]
-        if any(re.search(r",0\d|\b0,[1-9]\d", line) for line in lines):
-            raise Unreadable("The commas are ambiguous. Write decimals with a point: `0.25`.")
+    commas = {"," in line for line in lines}
+    if len(commas) > 1 and all(re.fullmatch(r"[+-]?\d+(,\d+)?", line) for line in lines):
+        return [[line] for line in lines]  # as in `0,5; 2`, where the comma must be decimal
     return [_entries(line, ",") for line in lines]
 
 

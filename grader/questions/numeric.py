@@ -2,8 +2,10 @@
 
 import inspect
 import math
+import re
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
@@ -65,6 +67,10 @@ def judge_value(questions: Questions, question: Numeric, variant: int, text: str
     read, table = read_value(question, text)
     key, *wrong = known_values(questions, question, variant)
     tolerance = Tolerance.of(question.tolerance)
+    if _shape(table) == (len(_upright(key)[0]), 2) and len(_upright(key)) == 1:
+        # `0,25; 0,75` reads as a matrix, but where a vector is wanted its commas are decimal.
+        read, table = read_value(question, re.sub(r"(?<=\d),(?=\d)", ".", text))
+        read = replace(read, lines=(Line(text, read.lines[0].latex, "read"),))
     if is_near(key, table, tolerance):
         return read.judged(1.0)
     named = zip(question.wrong, wrong, strict=True)

@@ -93,7 +93,7 @@ def _marks(question: Formula | Derivation, setting: Setting) -> Iterator[Fault]:
         lines = [f"`{x.text}`: {x.message}" for x in outcome.lines if x.status == "undecided"]
         problem = " ".join([f"`{field}` does not earn full marks.", outcome.message, *lines])
         yield field, f"{problem} Correct it, or what the question requires."
-    if question.start and (question.solve_for or not _key_field(setting) == "goal"):
+    if question.start and _key_field(setting) != "goal":
         start = setting.start
         derivatives = setting.has_derivative(setting.result)
         if start.right is None and not setting.form_fault(start, derivatives=derivatives):

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import product
 from typing import Any
 
-from grader.questions.model import Numeric, Question
+from grader.questions.model import Common, Numeric, Question
 from grader.questions.outcome import digest
 
 DEFAULT = "default"
@@ -30,7 +30,7 @@ def recorded_variant(worksheet: str) -> str | None:
     return code if code in (DEFAULT, _checked(code[:8])) else None
 
 
-def all_values(question: Question) -> list[Values]:
+def all_values(question: Common) -> list[Values]:
     """Every set of parameters that can be drawn; one empty set for a question that has none."""
     if not isinstance(question, Numeric):
         return [{}]

@@ -1,8 +1,9 @@
-"""Reads the lines of a derivation, with the numbering, words and LaTeX that people put around them."""
+"""Reads the lines of a derivation, with the numbering, words and LaTeX that come with them."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from grader import formulas
 from grader.questions.outcome import Unreadable
@@ -30,10 +31,15 @@ _CONNECTIVE = re.compile(
 _ENDING = re.compile(
     r"(?:\s{2,}\(\d+\)|\bq\.?e\.?d\.?|[∎□■✓]|\\(?:qed|square|blacksquare)|[\s.,;])$", re.I
 )
-_LEAD_IN = re.compile(r"^(?:[^\W\d_]{2,}[^:=<>]*:(?!=)|\\text\w*\{[^{}]*\}:?)\s*")
+_LEAD_IN = re.compile(r"^(?:[^\W\d_]{2,}[^:=<>()\[\]]*:(?!=)|\\text\w*\{[^{}]*[ :][^{}]*\}:?)\s*")
 _REASON = re.compile(
-    r"(?:\s[(\[](?=[^()\[\]]*[a-zA-Z]{4})[^()\[\]=]*[)\]]|\\text\w*\{.*"
-    r"|[\s,]+[(\[]?(?:by|since|because|as|using|from|via)\s.*)$"
+    r"(?:\\q?quad|\s)*\(?\\text\w*\{[^{}]*[a-zA-Z]{4}[^{}]*\}\)?$"
+    r"|[\s,]+[(\[]?(?:by|since|because|as|using|from|via)\s.*$"
+)
+_ASIDE = re.compile(r"\s[(\[]([a-zA-Z'’]{4,}|[a-zA-Z'’]{2,}(?:,? [a-zA-Z'’–-]{2,})+)[)\]]$")
+_GREEK = re.compile(
+    "alpha|beta|gamma|delta|(?:var)?(?:epsilon|theta|phi)|z?eta|kappa|lambda|[mn]u|xi|pi|rho|sigma"
+    "|tau|chi|psi|omega"
 )
 _PROSE = re.compile(r"[^\W\d_]+(?:[\s,'’-]+[^\W\d_]+)*[.:!]?")
 _ESTIMATE = re.compile(
@@ -139,7 +145,7 @@ def _row(statement: str, body: str, setting: Setting, above: formulas.Line | Non
         related = bool(above and (above.leading or above.relations))
         doubtful = bare and related and body[0] in "-−"
         return Row(statement, line, latex=line.latex, doubtful=doubtful)
-    words = [word for word in re.findall(r"[^\W\d_]{3,}", body) if word not in setting.scope.names]
+    words = [word for word in re.findall(r"[^\W\d_]{3,}", body) if not _is_symbolic(word, setting)]
     if _PROSE.fullmatch(body[:300]) and (len(words) > 1 or body.endswith(":")):
         return Row(statement, note="Read as a remark.")
     assert first_error is not None
@@ -149,13 +155,28 @@ def _row(statement: str, body: str, setting: Setting, above: formulas.Line | Non
 def _candidates(body: str, setting: Setting) -> Iterator[str]:
     """The line as it stands, then without the words or the label that may have spoilt it."""
     yield body
-    for text in (_LEAD_IN.sub("", body), _REASON.sub("", _LEAD_IN.sub("", body))):
+    plain = _LEAD_IN.sub("", body)
+    for text in (plain, _without_reason(plain, setting)):
         text = _tidied(text)
         yield text
         if setting.question.solve_for:
             yield _ESTIMATE.sub("", text)  # people put a hat or a star on the solution
         elif (label := _LABEL.match(text)) and not setting.knows(label[0]):
             yield text[label.end() :]
+
+
+def _without_reason(text: str, setting: Setting) -> str:
+    """Brackets are dropped only if they hold words, or a misspelt factor would vanish unseen."""
+    aside = _ASIDE.search(text[-200:])
+    if aside and not any(_is_symbolic(word, setting) for word in re.findall(r"\w+", aside[1])):
+        return text[: -len(aside[0])]
+    return text[:-300] + _REASON.sub("", text[-300:])
+
+
+def _is_symbolic(word: str, setting: Setting) -> bool:
+    return bool(
+        _GREEK.fullmatch(word.lower()) or get_close_matches(word, setting.scope.names, 1, 0.75)
+    )
 
 
 def _definition(statement: str, found: re.Match[str], setting: Setting) -> tuple[Row, Setting]:

@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from grader.errors import InputError
-from grader.questions import load_questions, mark, verify_questions
+from grader.questions import load_questions, mark, verify_questions, wrong_answers
 from tests.questions.kit import EXAMPLES, Desk, make_topic
 
 
@@ -109,3 +111,11 @@ def test_verify_finds(tmp_path, old, new, message, lines_off):
     (problem,) = verify_questions(desk.topic, desk.questions)
     assert f"questions.toml:{line + lines_off}: " in problem
     assert message in problem
+
+
+def test_each_form_of_derivation_can_be_stated(tmp_path):
+    desk = Desk(tmp_path, Path(__file__).with_name("forms.toml").read_text(encoding="utf-8"))
+    assert verify_questions(desk.topic, desk.questions) == []
+    for name, answers in wrong_answers(desk.questions).items():
+        assert {desk.answer(name, text).status for text in answers} <= {"failed", "partial"}, name
+        assert answers

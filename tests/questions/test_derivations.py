@@ -23,7 +23,7 @@ def share(item):
         f"{START} = {EXPANDED}\n{START} = {RIGHT}",
         f"{START} =\n{EXPANDED} =\n{RIGHT}.",
         f"L = y'y - 2 y'X beta + beta'X'X beta\nso {START} = {RIGHT}",
-        f"# my plan\n= {EXPANDED}  # expand\nNow differentiate each term:\n= {RIGHT} (by the rules)",
+        f"# my plan\n= {EXPANDED}  # expand\nNow differentiate:\n= {RIGHT} (by the rules)",
         f"1. {START}\n2. = {EXPANDED}\n3. = {RIGHT}  QED",
         f"g = {EXPANDED}\ng = {RIGHT}",
         "let r = y - X beta\n= 2 jacobian(r, beta)^T r\n= -2 X^T r",
@@ -56,6 +56,7 @@ def test_any_route_and_spelling_earns_full_marks(desk, text):
         (f"= {EXPANDED}\n= 2 X^T (y - X beta)", 0.375),
         (f"= {EXPANDED}\n= -2X'y + X'X beta\n= X'(X beta - 2y)", 0.5625),
         (f"= {EXPANDED}\n= -2X'y + X'X beta\n= {RIGHT}", 0.75),
+        (f"= {EXPANDED}\n= beta", 0.1875),
         ("= beta\n= 2 beta - beta\n= 3 beta - 2 beta", 0),
     ],
 )

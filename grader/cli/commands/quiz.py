@@ -1,6 +1,7 @@
 """`grade quiz`: the practice questions, in the terminal."""
 
 import os
+import sys
 from pathlib import Path
 
 import click
@@ -29,7 +30,7 @@ def command(topic_id: str, again: bool, course_folder: Path | None) -> None:
 
 def _say(text: str, colour: str | None) -> None:
     # A Windows pipe may have no Greek letters.
-    encoding = click.get_text_stream("stdout").encoding or "utf-8"
+    encoding = sys.stdout.encoding or "utf-8"
     text = text.encode(encoding, "replace").decode(encoding)
     click.secho(text, fg=None if os.environ.get("NO_COLOR") else colour)
 
