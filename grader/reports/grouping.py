@@ -47,7 +47,8 @@ def _error(item: Item) -> Hashable:
 
 
 def _review(item: Item) -> Hashable:
-    return item.status == "needs_review" and (item.topic, item.id, item.answer.strip())
+    waiting = item.status == "needs_review" and item.max_score
+    return waiting and (item.topic, item.id, item.answer.strip())
 
 
 def _mistake(item: Item) -> Hashable:

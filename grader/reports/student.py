@@ -44,6 +44,7 @@ class Section(Struct, frozen=True):
     cards: list[tuple[Item, ...]]  # what did not pass; items with one cause share a card
     passed: tuple[Item, ...]
     read: tuple[Item, ...]
+    skipped: tuple[Item, ...]  # practice left blank in marked work, which needs no fixing
 
 
 def student_page(
@@ -120,7 +121,8 @@ def _results(
     figures: Mapping[str, Figure] | None = None,
 ) -> str:
     grouped = by_topic(result.items)
-    sections = [_section(topic, grouped[topic.id]) for topic in in_order(topics, grouped)]
+    marked = audience in ("student", "staff")
+    sections = [_section(topic, grouped[topic.id], marked) for topic in in_order(topics, grouped)]
     fixes = _first_fixes(sections) if audience != "staff" else []
     few = len(sections) <= _MOST_OPEN_TOPICS
     marks, final = tally(result.items), final_mark(result, grade)
@@ -155,7 +157,8 @@ def _topic(section: Section, figure: Figure | None, is_open: bool) -> str:
     if figure is not None:
         source = data_address(figure.png, "image/png") if figure.png else ""
         body.append(str(macros("check.html").figure(figure, source)))
-    for status, items in (("read", section.read), ("passed", section.passed)):
+    folded = {"read": section.read, "passed": section.passed, "skipped": section.skipped}
+    for status, items in folded.items():
         if items:
             rows = "".join(
                 passed_check(item)
@@ -182,16 +185,18 @@ def _state(section: Section) -> tuple[str, str] | None:
     return None
 
 
-def _section(topic: Topic, items: Sequence[Item]) -> Section:
+def _section(topic: Topic, items: Sequence[Item], marked: bool) -> Section:
     cards: dict[object, list[Item]] = {}
-    done: dict[str, list[Item]] = {"passed": [], "read": []}
+    done: dict[str, list[Item]] = {"passed": [], "read": [], "skipped": []}
     for item in items:
         if item.status == "passed":
             done[shown_status(item)].append(item)
+        elif marked and item.status == "not_started" and not item.max_score and item.kind != "code":
+            done["skipped"].append(item)
         else:
             cards.setdefault(_cause(item), []).append(item)
     ordered = sorted(map(tuple, cards.values()), key=lambda group: _URGENCY.get(group[0].status, 0))
-    return Section(topic, tally(items), ordered, tuple(done["passed"]), tuple(done["read"]))
+    return Section(topic, tally(items), ordered, *map(tuple, done.values()))
 
 
 def _cause(item: Item) -> object:
