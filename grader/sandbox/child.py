@@ -158,7 +158,7 @@ class Child:
         return frame
 
 
-def prepare_interpreter() -> None:
+def prepare_interpreter(home: str) -> None:
     """Settings that every child needs, made once before any fork."""
     sys.dont_write_bytecode = True
     sys.breakpointhook = lambda *args, **kwargs: None
@@ -166,8 +166,4 @@ def prepare_interpreter() -> None:
     sys.set_int_max_str_digits(0)
     warnings.simplefilter("ignore", SyntaxWarning)
     vars(np.random.bit_generator)["randbits"] = _entropy.getrandbits
-
-
-def use_scratch(folder: str) -> None:
-    os.chdir(folder)
-    os.environ.update(HOME=folder, TMPDIR=folder, TEMP=folder, USERPROFILE=folder)
+    os.environ.update(HOME=home, TMPDIR=home, TEMP=home, USERPROFILE=home)

@@ -1,7 +1,6 @@
 """Takes from a child, for good, every power that student code has no need of."""
 
 import os
-import signal
 import struct
 import sys
 from collections.abc import Sequence
@@ -15,7 +14,7 @@ if sys.platform == "linux":
     from grader.sandbox import kernel, landlock, seccomp
 
 _PACKAGE = Path(__file__).resolve().parent
-_SET_PARENT_DEATH_SIGNAL = 1
+_SET_PARENT_DEATH_SIGNAL, _SIGKILL = 1, 9
 _CAPABILITY_VERSION = 0x20080522
 _MAX_DESCRIPTORS = 64
 _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
@@ -42,37 +41,39 @@ def confinement_problem() -> str | None:
 
 
 class Confinement:
-    """Prepared once in the warm process, and entered by each child."""
+    """Made once by the warm process, which gives up there and then what it does not need itself."""
 
     def __init__(self, hidden: Sequence[Path]) -> None:
-        self._filter = seccomp.assemble(os.uname().machine)
+        self._filter = seccomp.Filter()
         self._abi = landlock.abi()
         self._rules = _library_rules(hidden)
+        kernel.renounce_new_privileges()
+        kernel.call("capset", struct.pack("Ii", _CAPABILITY_VERSION, 0), bytes(24))
+        # Unlike 0, a limit of 1 also keeps crashes from the system's crash reporter.
+        _limit(resource.RLIMIT_CORE, 1)
+        _limit(resource.RLIMIT_FSIZE, MAX_FILE_BYTES)
+        # Root has just lost the right to read other users' files. Failing imports would cost marks.
+        for folder in sys.path:
+            if not os.access(folder, os.R_OK | os.X_OK):
+                raise OSError(f"{folder} cannot be read without privileges; grade as its owner.")
 
     def ruleset(self, scratch: Path) -> int:
         return landlock.create([*self._rules, (scratch, landlock.OWN)], self._abi)
 
     def enter(self, ruleset: int, parent: int) -> None:
-        kernel.prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+        """Confine the calling child."""
+        kernel.prctl(_SET_PARENT_DEATH_SIGNAL, _SIGKILL)
         if os.getppid() != parent:
             raise OSError("the warm process has gone")
-        kernel.renounce_new_privileges()
-        kernel.call("capset", struct.pack("Ii", _CAPABILITY_VERSION, 0), bytes(24))
-        for limit, most in (
-            # Unlike 0, this also keeps crashes from a crash reporter.
-            (resource.RLIMIT_CORE, 1),
-            (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
-            (resource.RLIMIT_NOFILE, _MAX_DESCRIPTORS),
-        ):
-            hard = resource.getrlimit(limit)[1]
-            most = most if hard == resource.RLIM_INFINITY else min(most, hard)
-            resource.setrlimit(limit, (most, most))
+        _limit(resource.RLIMIT_NOFILE, _MAX_DESCRIPTORS)
         landlock.restrict(ruleset)
-        seccomp.install(self._filter)
-        # Root has just lost the right to read other users' files. Failing imports would cost marks.
-        for folder in sys.path:
-            if not os.access(folder, os.R_OK | os.X_OK):
-                raise OSError(f"{folder} cannot be read without privileges; grade as its owner")
+        self._filter.install()
+
+
+def _limit(which: int, most: int) -> None:
+    hard = resource.getrlimit(which)[1]
+    most = most if hard == resource.RLIM_INFINITY else min(most, hard)
+    resource.setrlimit(which, (most, most))
 
 
 def _library_rules(hidden: Sequence[Path]) -> list[tuple[Path, int]]:

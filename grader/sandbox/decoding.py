@@ -52,13 +52,18 @@ class Decoder:
             raise BadValue(TOO_DEEP)
         if tag == "a":
             return self._array()
+        if tag == "F":
+            return np.float64(float(self._next()))
         if tag == "n":
             return self._array()[()]
         if tag == "i":
             return int.from_bytes(self._bytes(), "little", signed=True)
         if tag == "b":
             return bytes(self._bytes())
-        parts = [self.take(depth + 1) for _ in range(self._next())]
+        count = self._next()
+        if tag == "d" and not count:
+            return {}
+        parts = [self.take(depth + 1) for _ in range(count)]
         if tag == "t":
             return tuple(parts)
         if tag == "l":

@@ -27,6 +27,7 @@ TOO_LARGE = "is too large"
 TOO_DEEP = "is nested too deeply, or contains itself"
 
 _COLLECTIONS: dict[type[Any], str] = {list: "l", tuple: "t", set: "s", frozenset: "z"}
+_NEVER_DATA = (FunctionType, np.random.Generator)
 
 
 class Encoder:
@@ -66,6 +67,12 @@ class Encoder:
             self.put_all(_COLLECTIONS[kind], value, depth)
         elif kind is np.ndarray:
             self._array("a", value, depth)
+        elif kind is dict and not value:
+            self.tokens += ("d", 0)
+        elif kind in _NEVER_DATA:
+            self._refer(self, value, depth)
+        elif kind is np.float64:
+            self.tokens += ("F", float(value))
         elif isinstance(value, np.generic):
             self._array("n", np.asarray(value), depth)
         elif isinstance(value, Mapping):
@@ -76,9 +83,13 @@ class Encoder:
     def put_all(self, tag: str, parts: Collection[Any], depth: int) -> None:
         if self._bounded and len(self.tokens) + len(parts) > MAX_ITEMS:
             raise BadValue(TOO_LARGE)
-        self.tokens += (tag, len(parts))
+        tokens = self.tokens
+        tokens += (tag, len(parts))
         for part in parts:
-            self.put(part, depth + 1)
+            if type(part) is float or part is None:
+                tokens.append(part)
+            else:
+                self.put(part, depth + 1)
 
     def _raw(self, data: bytes) -> None:
         self._reserve(len(data))
@@ -143,7 +154,8 @@ def fields_of(value: Any) -> dict[str, Any] | None:
 
 def _plain(value: Any) -> Any:
     """The built-in value that a subclass or a look-alike stands for, or None."""
-    if isinstance(value, np.ndarray) or type(value).__name__ in ("Series", "DataFrame"):
+    from_pandas = type(value).__module__.startswith("pandas") and hasattr(value, "to_numpy")
+    if isinstance(value, np.ndarray) or from_pandas:
         return np.asarray(value)
     if isinstance(value, int):
         return int.__add__(value, 0)

@@ -2,8 +2,10 @@
 
 import os
 import resource
+import select
 import signal
 import socket
+import struct
 import subprocess
 import tempfile
 import threading
@@ -136,13 +138,18 @@ class Forked:
         self._pid = pid
         self._memory_limit = 0
         self._baseline = 0
-        channel.settimeout(TICK)
+        # The kernel's own timeouts save the `poll` that Python would add to each read and write.
+        channel.setblocking(True)
+        for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+            channel.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", 0, int(TICK * 1e6)))
+        self._hang_up = select.poll()
+        self._hang_up.register(channel, select.POLLHUP)
         self.set_baseline()
 
     def read(self) -> bytes | None:
         try:
             return self._channel.recv(1 << 16)
-        except TimeoutError:
+        except BlockingIOError:
             return None
         except ConnectionError:
             return b""
@@ -150,7 +157,7 @@ class Forked:
     def write(self, data: memoryview) -> int:
         try:
             return self._channel.send(data, socket.MSG_NOSIGNAL)
-        except TimeoutError:
+        except BlockingIOError:
             return 0
         except ConnectionError:
             return len(data)
@@ -166,7 +173,8 @@ class Forked:
         return procfs.is_asleep(self._pid)
 
     def is_reusable(self) -> bool:
-        return procfs.thread_count(self._pid) == 1 and procfs.address_space(self._pid) > 0
+        hung_up = self._hang_up.poll(0)
+        return not hung_up and procfs.thread_count(self._pid) == 1
 
     def set_baseline(self) -> None:
         self._baseline = procfs.address_space(self._pid)

@@ -7,16 +7,22 @@ latter needs libseccomp from the system. The few calls that we need are plain en
 import ctypes
 import os
 
-_libc = ctypes.CDLL(None, use_errno=True)
+# PyDLL keeps the interpreter's lock during a call, as `fork` must.
+_libc = ctypes.PyDLL(None, use_errno=True)
 
 
 def call(function: str, *arguments: int | bytes | None) -> int:
-    words = [ctypes.c_long(each) if isinstance(each, int) else each for each in arguments]
+    words = [ctypes.c_long(each) if type(each) is int else each for each in arguments]
     result: int = getattr(_libc, function)(*words)
     if result < 0:
         number = ctypes.get_errno()
         raise OSError(number, os.strerror(number))
     return result
+
+
+def fork() -> int:
+    """For a process with one thread. `os.fork` would double the cost by resetting thread state."""
+    return call("fork")
 
 
 def prctl(option: int, first: int, second: bytes | int | None = 0) -> None:
@@ -28,5 +34,5 @@ def renounce_new_privileges() -> None:
     prctl(38, 1)
 
 
-def address_of(data: bytes) -> int:
-    return ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p).value or 0
+def address_of(data: bytearray) -> int:
+    return ctypes.addressof(ctypes.c_char.from_buffer(data))

@@ -12,7 +12,6 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
-from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
@@ -129,7 +128,7 @@ class Loader:
         if file is None:
             return
         namespace = vars(module)
-        namespace.update(__builtins__=self._builtins, __file__=str(Path.cwd() / file))
+        namespace.update(__builtins__=self._builtins, __file__=f"./{file}")
         for statement in self._statements(file):
             if isinstance(statement, Broken):
                 self._define_broken(statement, file, namespace)

@@ -26,7 +26,7 @@ def address_space(pid: int) -> int:
 
 def thread_count(pid: int) -> int:
     try:
-        return Path(f"/proc/{pid}/task").stat().st_nlink - 2
+        return os.stat(f"/proc/{pid}/task").st_nlink - 2  # noqa: PTH116 (once for every check)
     except (FileNotFoundError, ProcessLookupError):
         return 0
 

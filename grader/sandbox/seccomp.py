@@ -114,10 +114,19 @@ def assemble(machine: str) -> bytes:
     return b"".join(struct.pack("<HBBI", *instruction) for instruction in code)
 
 
-def install(program: bytes) -> None:
-    program = program.replace(struct.pack("<I", _OWN_PID), struct.pack("<I", os.getpid()))
-    header = struct.pack("HP", len(program) // 8, kernel.address_of(program))
-    kernel.prctl(_SET_SECCOMP, _MODE_FILTER, header)
+class Filter:
+    """Made before the fork, as each page of memory that a child touches has to be copied."""
+
+    def __init__(self) -> None:
+        self._program = program = bytearray(assemble(os.uname().machine))
+        self._header = struct.pack("HP", len(program) // 8, kernel.address_of(program))
+        constants = {at: struct.unpack_from("<I", program, at) for at in range(4, len(program), 8)}
+        self._pid_offsets = [at for at, constant in constants.items() if constant == (_OWN_PID,)]
+
+    def install(self) -> None:
+        for offset in self._pid_offsets:
+            self._program[offset : offset + 4] = os.getpid().to_bytes(4, "little")
+        kernel.prctl(_SET_SECCOMP, _MODE_FILTER, self._header)
 
 
 def is_available() -> bool:

@@ -39,8 +39,7 @@ def main(folder: str, grader: str) -> None:
     null = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(null, standard)
-    child.prepare_interpreter()
-    child.use_scratch(folder)
+    child.prepare_interpreter(home=folder)
     threading.Thread(target=_follow, args=(int(grader), Path(folder)), daemon=True).start()
     channel.send(b"\0")
     child.Child(channel).run()

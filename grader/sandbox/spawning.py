@@ -2,6 +2,7 @@
 
 import os
 import queue
+import shutil
 import signal
 import subprocess
 import sys
@@ -183,4 +184,6 @@ class Spawned:
         with suppress(queue.Empty):
             while True:
                 self._incoming.get_nowait()
-        scratch.remove(self._folder)
+        # Not `scratch.remove`: an unconfined child can make links, even in place of its folder.
+        with suppress(RecursionError):
+            shutil.rmtree(self._folder, ignore_errors=True)

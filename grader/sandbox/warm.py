@@ -8,6 +8,7 @@ name of its scratch folder, or else why it could not start.
 
 import gc
 import importlib
+import linecache
 import os
 import select
 import signal
@@ -19,9 +20,13 @@ from typing import NoReturn
 
 import numpy as np
 
-from grader.sandbox import child, procfs, scratch
+from grader.sandbox import child, kernel, procfs, scratch
+from grader.sandbox.codec import Codec
 from grader.sandbox.confinement import Confinement
+from grader.sandbox.loader import Loader
+from grader.sandbox.runner import Runner
 from grader.sandbox.watch import HUNG_UP, MAX_THREADS, TICK, TOO_MANY_THREADS
+from grader.sandbox.wire import Kind
 
 # What stubs import, beyond what is loaded already.
 _PRELOADED = ("numpy.typing",)
@@ -33,6 +38,7 @@ class _Cell:
     """A scratch folder and its Landlock rules. These are slow to make, so children take turns."""
 
     folder: Path
+    name: bytes
     ruleset: int
     # Why its present child was stopped, if it was.
     verdict: str = ""
@@ -82,7 +88,7 @@ class _Warm:
         try:
             cell = self._free.pop() if self._free else self._new_cell()
             parent = os.getpid()
-            if not (pid := os.fork()):
+            if not (pid := kernel.fork()):
                 self._become_child(channel, cell, parent)
             self._children[pid] = cell
         except OSError as error:
@@ -94,16 +100,16 @@ class _Warm:
         folder = self._folder / os.urandom(4).hex()
         folder.mkdir(0o700)
         scratch.mark_unused(folder)
-        return _Cell(folder, self._confinement.ruleset(folder))
+        return _Cell(folder, folder.name.encode(), self._confinement.ruleset(folder))
 
     def _become_child(self, channel: int, cell: _Cell, parent: int) -> NoReturn:
         try:
-            child.use_scratch(str(cell.folder))
+            os.chdir(cell.folder)
             self._confinement.enter(cell.ruleset, parent)
             os.dup2(1, 2)
             channel = os.dup2(channel, _CHANNEL)
             os.closerange(_CHANNEL + 1, 2**31 - 1)
-            os.write(channel, f"{os.getpid()} {cell.folder.name}".encode())
+            os.write(channel, b"%d %s" % (os.getpid(), cell.name))
         except BaseException as error:
             os.write(channel, f"confinement failed: {error}".encode())
         else:
@@ -145,7 +151,8 @@ class _Warm:
         except OSError:
             os.close(cell.ruleset)
         else:
-            self._free.append(_Cell(cell.folder, cell.ruleset))
+            cell.verdict = ""
+            self._free.append(cell)
 
     def _patrol(self) -> None:
         for pid, cell in self._children.items():
@@ -161,12 +168,29 @@ class _Warm:
                 os.kill(pid, signal.SIGKILL)
 
 
+def _rehearse() -> None:
+    """Do once what Python, numpy and the codec set up on first use, so that no child has to."""
+    source = "import numpy as np\ndef f(x: int, rng): return np.sum(x) + rng.normal()"
+    sender = Codec(lambda *_: None, trusted=True)
+    for _ in range(10):
+        loader = Loader({"rehearsal.py": source}, "rehearsal", (), {})
+        loader.import_libraries()
+        loader.exec_module(loader.module)
+        runner = Runner(loader, bytes)
+        runner.begin()
+        request: object = ("call", "f", (np.ones(2), np.random.default_rng(0)), {})
+        with runner.turn:
+            sender.decode(runner.serve(sender.encode(Kind.REQUEST, request)))
+    del linecache.cache["rehearsal.py"]
+
+
 def main(control: str, folder: str, *hidden: str) -> None:
     for module in _PRELOADED:
         importlib.import_module(module)
     # BLAS exits if it cannot map its buffer, so have it do so before memory is limited.
     np.ones((128, 128)) @ np.ones((128, 128))
-    child.prepare_interpreter()
+    child.prepare_interpreter(home=".")
+    _rehearse()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     root = Path(folder)
     warm = _Warm(socket.socket(fileno=int(control)), root, [Path(each) for each in hidden])

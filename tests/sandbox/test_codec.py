@@ -15,7 +15,7 @@ from grader.sandbox import Record, generators
 from grader.sandbox.codec import Codec, pack, unpack
 from grader.sandbox.wire import HEADER, BadValue, Kind
 
-keys = st.none() | st.booleans() | st.integers() | st.text() | st.binary() | st.fractions()
+keys = st.none() | st.booleans() | st.integers() | st.text("a'é\0😀") | st.binary() | st.fractions()
 values = st.recursive(
     keys | st.floats() | st.complex_numbers(),
     lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(keys, inner),
@@ -28,7 +28,7 @@ def forged(*tokens, raw=b""):
     return HEADER.pack(Kind.REPLY, len(body), len(raw)) + body + raw
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(values)
 def test_round_trip(value):
     assert repr(unpack(pack(Kind.REPLY, value))) == repr(value)

@@ -96,6 +96,22 @@ def test_having_nowhere_to_write_is_our_error(confine, tmp_path, monkeypatch):
         load(sandbox, SOURCE)
 
 
+def test_clearing_up_does_not_follow_a_link_put_in_place_of_scratch(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (kept := tmp_path / "kept").mkdir()
+    (kept / "marks").touch()
+    source = "import os\ndef swap(to): here = os.getcwd(); os.rmdir(here); os.symlink(to, here)"
+    with Sandbox(confine=False) as sandbox, load(sandbox, source) as program:
+        value(program, "swap", str(kept))
+    assert (kept / "marks").exists()
+
+
+def test_an_unknown_sandbox_user_is_never_ignored(monkeypatch):
+    monkeypatch.setenv("MLGRADE_SANDBOX_USER", "no-such-user")
+    with pytest.raises(SandboxError, match="no-such-user"):
+        Sandbox(confine=False)
+
+
 def test_waiting_for_a_busy_processor_is_not_charged(confined):
     with load(confined, SOURCE) as program:
         child, _ = value(program, "ids")

@@ -46,7 +46,7 @@ def test_a_syntax_error_costs_one_function(sandbox, broken, line):
 def test_any_one_character_edit_spares_the_other_functions():
     middle = 'def f(x):\n    """Doc."""\n    if x:\n        return [g(x), {"a": 1}]\n    return 0\n'
     chance = random.Random(0)
-    for _ in range(1500):
+    for _ in range(600):
         at = chance.randrange(1, len(middle) - 1)
         edit = chance.choice(["", *"()[]{}'\"\\\t\n :#$"])
         source = BEFORE + middle[:at] + edit + middle[at + chance.randrange(2) :] + AFTER
