@@ -67,18 +67,25 @@ def some(names: Sequence[str]) -> str:
 def report_run(outcome: "Outcome") -> None:
     """Say what a run did, and exit with status 3 if the grader failed anywhere."""
     from grader.errors import GraderError
-    from grader.gradebook.lateness import counted
-    from grader.gradebook.standing import figure
+    from grader.gradebook.wording import counted, figure
 
     current, arrivals, tally = outcome.standings, outcome.arrivals, outcome.tally
     ids = current.people.ids
     read = len(ids) - len(arrivals.absent)
     say(f"Read {counted(read, 'submission')} (layout: {outcome.layout}).")
+    # A known student is new to a download that calls them by another of their ids.
+    uses = Counter(ids.values())
+    new = [student for student in arrivals.new if uses[ids[student]] == 1]
+    newer = [*arrivals.newer, *(student for student in arrivals.new if uses[ids[student]] > 1)]
+    here = {ids[student] for student in ids.keys() - arrivals.absent}
     for students, what in (
-        (arrivals.new if len(arrivals.new) < len(ids) else [], "New"),
-        (arrivals.newer, "Replaces earlier work"),
+        (new if len(new) < len(ids) else [], "New"),
+        (newer, "Replaces earlier work"),
         (arrivals.older, "Older than the work on record, which still counts"),
-        (arrivals.absent, "Not in this download, and kept"),
+        (
+            [student for student in arrivals.absent if ids[student] not in here],
+            "Not in this download, and kept",
+        ),
     ):
         if students:
             say(f"  {what}: {some([ids[student] for student in students])}.")
@@ -99,8 +106,7 @@ def report_run(outcome: "Outcome") -> None:
 
 
 def report_standings(current: "Standings", out: Path) -> None:
-    from grader.gradebook.lateness import counted
-    from grader.gradebook.standing import figure
+    from grader.gradebook.wording import counted, figure
 
     flags = [notice for notice in current.notices if notice.kind in ("flag", "unplaced")]
     flags.sort(key=lambda notice: notice.student is not None)

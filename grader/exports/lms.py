@@ -15,7 +15,7 @@ from grader.exports.cells import delimited
 from grader.exports.templates import Template
 from grader.gradebook import Standing, Standings, Student
 from grader.gradebook.people import match_attempts
-from grader.gradebook.standing import figure
+from grader.gradebook.wording import figure
 from grader.intake import Roster, RosterEntry
 from grader.intake.roster import IDENTIFIERS
 from grader.text import write_text

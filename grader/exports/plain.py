@@ -10,7 +10,7 @@ from msgspec.json import encode
 from grader.atomic import replacing
 from grader.exports.cells import delimited
 from grader.gradebook import Move, Standing, Standings
-from grader.gradebook.standing import figure
+from grader.gradebook.wording import figure
 from grader.results import FORMAT, Item, StudentResult
 from grader.text import write_text
 

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from grader.course import Course
 from grader.errors import InputError, did_you_mean
-from grader.gradebook.lateness import counted, shown
+from grader.gradebook.lateness import shown
 from grader.gradebook.model import Penalty, Settings, Sheet
 from grader.gradebook.sheets import with_extensions, with_roster
-from grader.gradebook.standing import figure
+from grader.gradebook.wording import counted, figure
 from grader.intake import parse_time
 
 NONE = "none"  # clears a setting

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from grader.gradebook.model import Settings
+from grader.gradebook.wording import counted
 
 
 class Lateness(Struct, frozen=True):
@@ -22,10 +23,6 @@ def in_zone(time: datetime, zone: str) -> datetime:
 
 def shown(time: datetime, zone: str = "") -> str:
     return f"{in_zone(time, zone) if zone else time:%Y-%m-%d %H:%M %Z}".strip()
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def lateness(

@@ -8,6 +8,7 @@ from msgspec import Struct, to_builtins
 
 from grader.gradebook.book import Book, digest, now, to_json
 from grader.gradebook.model import Attempt, Marks, Move, Part
+from grader.gradebook.people import People
 from grader.intake import Intake
 from grader.results import Item, Notice, StudentResult, total
 from grader.submission import Submission
@@ -160,17 +161,21 @@ def _insert(
     return attempt
 
 
-def record_marks(book: Book, graded: Iterable[tuple[Attempt, StudentResult]]) -> list[Move]:
+def record_marks(
+    book: Book, people: People, graded: Iterable[tuple[Attempt, StudentResult]]
+) -> list[Move]:
     """Save a whole run's marks at once. Those of every other attempt and topic become stale."""
     moves = []
     made_at = now()
     with book.changing():
         items = book.items()
         rows = {item: row for row, item in items.items()}
-        held = book.attempts()
+        held: dict[str, list[Attempt]] = defaultdict(list)
+        for student, attempts in book.attempts().items():
+            held[people.ids[student]] += attempts
         marked = set()
         for attempt, result in graded:
-            history = held[attempt.student]
+            history = held[people.ids[attempt.student]]
             parts = next(old.parts for old in history if old.number == attempt.number)
             for topic, marks in _by_topic(book, result, rows, items).items():
                 if topic not in parts:  # its download was never read for this topic

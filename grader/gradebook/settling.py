@@ -11,7 +11,8 @@ from grader.gradebook.configuring import read_moment
 from grader.gradebook.marking import WITHHELD, answer_key
 from grader.gradebook.model import Adjustment, Decision
 from grader.gradebook.people import Student, identify
-from grader.gradebook.standing import Standings, figure, standings
+from grader.gradebook.standing import Standings, standings
+from grader.gradebook.wording import figure
 from grader.results import Item, total
 
 

@@ -8,10 +8,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.gradebook.lateness import Lateness, counted, lateness, shown
+from grader.gradebook.lateness import Lateness, lateness, shown
 from grader.gradebook.marking import Marker, covers, work_changed
 from grader.gradebook.model import Adjustment, Attempt, Ledger, Part, Settings
 from grader.gradebook.people import People, Student, identify
+from grader.gradebook.wording import counted, figure
 from grader.results import UNSETTLED, Grade, Notice, StudentResult, total
 
 State = Literal[
@@ -50,15 +51,12 @@ def topics_of(ledger: Ledger) -> tuple[str, ...]:
     return ledger.settings.topics or ledger.last_run.topics
 
 
-def figure(points: float) -> str:
-    return f"{round(points, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
-
-
 def standings(ledger: Ledger) -> Standings:
     people = identify(ledger)
     judge = _Judge(ledger, people)
     rows = [judge.standing(student) for student in people.present]
     notices = people.notices + judge.notices + _assumptions(ledger.settings, rows)
+    notices += _rare_topics(ledger, rows)
     return Standings(
         settings=ledger.settings, people=people, topics=judge.worth, rows=rows, notices=notices
     )
@@ -267,6 +265,17 @@ def describe(made: Adjustment, settings: Settings, result: StudentResult | None)
         "attempt": "The staff chose which attempt counts",
         "omit": "Left out of reports and exports",
     }[made.kind]
+
+
+def _rare_topics(ledger: Ledger, rows: Sequence[Standing]) -> Iterator[Notice]:
+    """Where nobody named the topics, one stray file is enough to add one for the whole class."""
+    attempts = [attempt for row in rows if (attempt := row.student.attempt)]
+    for topic in () if ledger.settings.topics else ledger.last_run.topics:
+        parts = (attempt.parts.get(topic) for attempt in attempts)
+        count = sum(bool(part and (part.work or part.withheld)) for part in parts)
+        if 2 * count < len(attempts):
+            message = f"Only {count} of {len(attempts)} handed in `{topic}`, yet it counts for all."
+            yield Notice(kind="flag", student=None, message=f"{message} --topic names the topics.")
 
 
 def _assumptions(settings: Settings, rows: Sequence[Standing]) -> list[Notice]:

@@ -41,7 +41,8 @@ def regrade(assignment: Assignment, course: Course, means: Means) -> Tally:
     ledger = book.ledger(items=False)
     topics = course.select(ledger.last_run.topics)
     require_solutions(topics)
-    work = Work(book, identify(ledger), [topic.id for topic in topics])
+    people = identify(ledger)
+    work = Work(book, people, [topic.id for topic in topics])
     checks = [topic_digest(course, topic, means.confine) for topic in topics]
     attempts = [(student, a.number, sorted(a.parts)) for student, a in work.attempts.items()]
     inputs = digest(to_json([checks, attempts]).encode())
@@ -56,7 +57,8 @@ def regrade(assignment: Assignment, course: Course, means: Means) -> Tally:
     ]
     final = not any(item.status in _TRIED_AGAIN for item in shared)
     with book.changing():
-        tally.moves = record_marks(book, zip(work.attempts.values(), results, strict=True))
+        graded = zip(work.attempts.values(), results, strict=True)
+        tally.moves = record_marks(book, people, graded)
         book.save_last_run(replace(book.last_run(), marked=inputs if final else ""))
     return tally
 

@@ -49,12 +49,14 @@ class Class:
         )
         self.book.save_last_run(LastRun(source=source, topics=TOPICS))
         self.arrivals = record_download(self.book, intake, source, TOPICS)
-        work = Work(self.book, identify(self.book.ledger()), TOPICS)
+        people = identify(self.book.ledger())
+        work = Work(self.book, people, TOPICS)
         results = [
             combine(s.id, [rule(t, s.work.get(t, {}).get(f"{t}.py", "0 0")) for t in TOPICS])
             for s in work.values()
         ]
-        self.moves = record_marks(self.book, zip(work.attempts.values(), results, strict=True))
+        graded = zip(work.attempts.values(), results, strict=True)
+        self.moves = record_marks(self.book, people, graded)
         return self.grades
 
     def set(self, **typed):

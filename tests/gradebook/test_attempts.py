@@ -105,5 +105,6 @@ def test_work_sent_apart_from_the_lms_joins_the_same_student(hw):
     canvas = handed_in("4101", words=None, serial=9)
     assert hw.run(canvas, layout="canvas", withheld={"4101": {"words"}}) == {"4101": "withheld"}
     assert hw.run(handed_in("student-a"), source="mended") == {"4101": 10}
+    assert [(move.topic, move.before, move.after) for move in hw.moves] == [("words", 0, 5)]
     assert hw.run(canvas, layout="canvas", withheld={"4101": {"words"}}) == {"4101": 10}
     assert hw.told("missing", "4101") == ""

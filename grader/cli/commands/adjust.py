@@ -80,7 +80,8 @@ def _change(
 
 def _show(current: "Standings", who: str, *, items: bool) -> None:
     from grader.gradebook.lateness import shown
-    from grader.gradebook.standing import describe, figure
+    from grader.gradebook.standing import describe
+    from grader.gradebook.wording import figure
 
     student = current.people.find(who)
     row = next((row for row in current.rows if row.student is student), None)

@@ -41,8 +41,7 @@ def command(
     from grader.exports.lms import fill_template, write_moodle_feedback
     from grader.exports.plain import write_grades, write_results
     from grader.exports.templates import read_template
-    from grader.gradebook.lateness import counted
-    from grader.gradebook.standing import figure
+    from grader.gradebook.wording import counted, figure
     from grader.pipeline import open_assignment, publish
 
     suffix = to.suffix.lower()
