@@ -24,17 +24,19 @@ from grader.text import write_text
 class Exported(Struct, frozen=True):
     written: int
     remarks: dict[str, list[str]]  # students, by what happened to them
-    out_of: float | None = None  # the maximum that grades were scaled to
+    out_of: float = 0.0  # the maximum that grades were scaled to
 
 
 def fill_template(
     path: Path, template: Template, standings: Standings, out_of: float | None = None
 ) -> Exported:
     """Only graded students get a row: on import, an empty cell can erase a grade."""
-    maximum = _maximum(template, out_of)
-    if maximum and not standings.max_score:
+    if not (maximum := out_of or template.maximum):
+        problem = "is worth 0 points" if maximum == 0 else "has no maximum that can be read"
+        raise InputError(f"the grade's column {problem}. Give --out-of POINTS.", template.path)
+    if not standings.max_score:
         raise InputError("this assignment has no points, so its grades cannot be scaled.")
-    scale = maximum / standings.max_score if maximum else 1.0
+    scale = maximum / standings.max_score
     remarks = defaultdict(list)
     entries = _entries(standings.rows, template.roster)
     lines = {student: entry.line for student, entry in entries.items()}
@@ -49,7 +51,7 @@ def fill_template(
         elif (cells := list(by_number[lines[student]].cells))[template.column].upper() == "EX":
             remarks["Left out, because the template has them excused"].append(student)
         else:
-            if template.capped and maximum and round(score * scale, 2) > maximum:
+            if template.capped and round(score * scale, 2) > maximum:
                 remarks["Cut to the maximum, as Moodle skips a higher grade"].append(student)
                 score = standings.max_score
             if not _shares_an_id(standing.student, entries[student], template.roster):
@@ -58,7 +60,7 @@ def fill_template(
             filled[lines[student]] = cells
     taken = set(lines.values())
     if strangers := [entry.id for entry in template.roster.entries if entry.line not in taken]:
-        remarks["Left out, being in the template only"] = strangers
+        remarks["Left out, being omitted, or in the template only"] = strangers
     if not filled:
         reasons = "".join(f" {why}: {len(students)}." for why, students in remarks.items())
         raise InputError(f"there is no grade to write.{reasons}", template.path)
@@ -68,13 +70,6 @@ def fill_template(
     rows = [[cells[index] for index in template.kept] for cells in (*top, *body)]
     write_text(path, delimited(rows, quote_all=template.system == "Blackboard"))
     return Exported(len(filled), dict(remarks), maximum)
-
-
-def _maximum(template: Template, out_of: float | None) -> float | None:
-    if out_of is None and template.maximum == 0:
-        problem = "the grade's column is worth 0 points. Mend that in the LMS, or give --out-of."
-        raise InputError(problem, template.path)
-    return template.maximum if out_of is None else out_of
 
 
 def _entries(rows: Sequence[Standing], template: Roster) -> dict[str, RosterEntry]:

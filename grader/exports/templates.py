@@ -13,6 +13,10 @@ from grader.intake.tables import fold
 
 _NUMBER = r"\d[\d.,]*"
 _CANVAS_COLUMN = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)", re.DOTALL)
+_CANVAS_ORDER = (
+    *("student", "last name", "first name", "id"),
+    *("sis user id", "sis login id", "integration id", "root account", "section"),
+)
 _BRIGHTSPACE_COLUMN = re.compile(
     rf"(?P<title>.*) Points Grade(?: <.*?(?:MaxPoints: ?(?P<max>{_NUMBER}).*)?>)?"
 )
@@ -57,12 +61,13 @@ def read_template(path: Path, column: str | None, assignment: str) -> Template:
         if maximum is None:
             problem = f"`{cells[index]}` is not followed by a maximum grade, so it takes no points."
             raise InputError(f"{problem} Grade the assignment by points, not by a scale.", path)
-    elif (section := table.column("section")) is not None and _is_canvas(table):
+    elif columns("id") and columns("section") and any(map(_CANVAS_COLUMN.fullmatch, cells)):
         system = "Canvas"
         index, _ = choose(_CANVAS_COLUMN)
-        kept = list(range(section + 1))
-        above = tuple(row for row in table.rows[:3] if "pointspossible" in fold(row.cells[0]))
-        maximum = _number(above[0].cells[index]) if above else None
+        kept = columns(*_CANVAS_ORDER)
+        points = [row for row in table.rows if "pointspossible" in map(fold, row.cells)]
+        maximum = _number(points[0].cells[index]) if points else None
+        above = (points[0],) if maximum else ()
     elif columns("org defined id", "end-of-line indicator"):
         system = "Brightspace"
         index, found = choose(_BRIGHTSPACE_COLUMN)
@@ -89,23 +94,20 @@ def read_template(path: Path, column: str | None, assignment: str) -> Template:
         table=table,
         roster=roster,
         column=index,
-        kept=sorted({*kept, index}),
+        kept=[*kept, index] if system == "Canvas" else sorted({*kept, index}),
         maximum=maximum,
         above=above,
         capped=system.startswith("Moodle"),
     )
 
 
-def _is_canvas(table: Table) -> bool:
-    start = tuple(map(fold, table.header.cells[:3]))
-    return start[:2] == ("student", "id") or start == ("lastname", "firstname", "id")
-
-
 def _identity_columns(table: Table) -> list[int]:
     known = {
         fold(name) for key, names in HEADINGS.items() if key != "submitted_at" for name in names
     }
-    return [index for index, cell in enumerate(table.header.cells) if fold(cell) in known]
+    return [
+        index for index, cell in enumerate(table.header.cells) if fold(cell) in {*known, "section"}
+    ]
 
 
 def _choose(

@@ -60,6 +60,11 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
             yield db
     except sqlite3.DatabaseError as error:
         raise _explained(error, path) from error
+    except UnicodeEncodeError as error:
+        name = ascii(error.object[-200:])
+        raise InputError(
+            f"{name} is not valid Unicode, so it cannot be kept. Rename it."
+        ) from error
 
 
 @contextmanager

@@ -73,6 +73,16 @@ def test_a_canvas_export_that_a_spreadsheet_saved_gives_the_same(hw, export, tmp
     assert export(None)[1:] == ["Points Possible,,,20", '"A, Student",4101,S1,14']
 
 
+def test_canvass_columns_are_put_back_in_the_order_that_it_needs(hw, export):
+    hw.run(handed_in("4101"), layout="canvas")
+    template = "Homework 1 (3301),Section,ID,Student\n20,,,Points Possible\n,S1,4101,A\n"
+    assert export(template) == [
+        "Student,ID,Section,Homework 1 (3301)",
+        "Points Possible,,,20",
+        "A,4101,S1,20",
+    ]
+
+
 def test_missing_work_is_exported_only_on_request(hw, export):
     hw.set(roster=CANVAS, missing="zero")
     hw.run(handed_in("4101"), layout="canvas")
@@ -90,6 +100,7 @@ def test_a_column_goes_by_its_title_or_id(hw, export, column):
     [
         (CANVAS.replace("Homework 1", "Homework 2"), None, "no grade column is called"),
         (CANVAS.replace("Quiz", "Homework 1"), None, "several columns"),
+        (CANVAS.replace("20.00", "#REF!"), None, "no maximum"),
         (CANVAS.replace("20.00", "0.00"), None, "worth 0 points"),
         (CANVAS.replace("student-a", "student-z").replace("A,", "Z,"), None, "no grade to write"),
         (BLACKBOARD.replace("50 Score", "50 Percentage"), None, "does not show points"),

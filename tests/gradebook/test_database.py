@@ -62,6 +62,11 @@ def test_assignments_in_one_file_do_not_mix(hw):
     assert hw.grades == {"a": 11}
 
 
+def test_a_path_that_is_not_unicode_is_named(hw):
+    with pytest.raises(InputError, match="Rename it"), open_book(hw.book.path, ".") as book:
+        type(hw)(book, hw.course, hw.folder).run(handed_in("a"), source="caf\udce9.zip")
+
+
 def test_students_text_stays_text(hw):
     student = "a'); DROP TABLE attempt; --"
     assert hw.run(handed_in(student, name='"\0é')) == {student: 10}

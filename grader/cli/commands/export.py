@@ -63,10 +63,8 @@ def command(
         form = read_template(template, column, current.settings.name)
         done = fill_template(to, form, current, out_of)
         heading = form.table.header.cells[form.column]
-        scale = f"out of {figure(done.out_of or current.max_score)}"
-        if done.out_of is None:
-            scale += " (the template gives no maximum; --out-of scales)"
-        elif done.out_of != current.max_score:
+        scale = f"out of {figure(done.out_of)}"
+        if done.out_of != current.max_score:
             scale += f" (scaled from {figure(current.max_score)})"
         say(f"Wrote {counted(done.written, 'grade')} to {to}: {form.system}, `{heading}`, {scale}.")
     elif suffix == ".zip":

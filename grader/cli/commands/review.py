@@ -45,7 +45,8 @@ def command(
         asked, first = query.item, query.students[0]
         where = f"{asked.topic}/{asked.id}"
         say(f"{where}, out of {figure(asked.max_score)}, from {some(query.students)}")
-        say(indent(f"{asked.answer.strip()[:2000]}\n({asked.message})".strip(), "    "))
+        say(indent(asked.answer.strip()[:2000], "  > ", lambda line: True))
+        say("  " + asked.message.partition("\n")[0])
         if asked.answer.strip():
             words = ["review", str(out), first, where]
         else:

@@ -1,0 +1,49 @@
+"""What earlier versions stored must still open, and mean the same."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from grader.exports.plain import write_results
+from grader.gradebook import Work, open_book, standings
+from grader.gradebook.settling import decide
+from grader.results import StudentResult
+
+FORMAT_1 = Path(__file__).with_name("format_1")
+
+
+@pytest.fixture
+def book(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "gradebook.sqlite")) as db:
+        db.executescript((FORMAT_1 / "gradebook.sql").read_text(encoding="utf-8"))
+    with open_book(tmp_path / "gradebook.sqlite", ".") as book:
+        yield book
+
+
+def within(new, old):
+    """`new` without the fields that `old` does not have."""
+    if isinstance(old, dict):
+        return {key: within(new[key], value) for key, value in old.items()}
+    if isinstance(old, list):
+        return [within(*pair) for pair in zip(new, old, strict=True)]
+    return new
+
+
+def test_a_gradebook_of_schema_1_gives_the_same_grades_and_takes_changes(book):
+    decide(book, "4106", "second/half", 0, "")
+    current = standings(book.ledger())
+    grades = {row.student.id: row.grade.score for row in current.rows}
+    assert grades == {"4101": 90, "4102": 102, "4103": 100, "4104": None, "4105": 58.5, "4106": 72}
+    assert "2 * x" in Work(book, current.people, ["first"])["4101"].work["first"]["first.py"]
+
+
+def test_results_json_keeps_every_field_of_format_1(book, tmp_path):
+    old = json.loads((FORMAT_1 / "results.json").read_bytes())
+    write_results(tmp_path / "results.json", standings(book.ledger()))
+    assert within(json.loads((tmp_path / "results.json").read_bytes()), old) == old
+    students = msgspec.convert(old["students"], list[StudentResult])
+    assert [student.id for student in students if not student.settled] == ["4106"]
