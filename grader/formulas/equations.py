@@ -1,0 +1,297 @@
+"""Decide whether two equations, or two inequalities, have the same solutions."""
+
+import decimal
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import islice, pairwise
+
+from grader.formulas import roots
+from grader.formulas.arithmetic import ONE
+from grader.formulas.arrays import Value, entries, replaced
+from grader.formulas.comparing import JUDGING, RELATIONS, problem
+from grader.formulas.drawing import Style
+from grader.formulas.errors import BadDeclaration, Clash, Unreadable, Why
+from grader.formulas.evaluation import HOLDS, run
+from grader.formulas.formula import Formula, Program, read_authored, read_line, within
+from grader.formulas.kinds import Domain
+from grader.formulas.probing import OutOfWork
+from grader.formulas.roots import Residual, Vector
+from grader.formulas.sampling import Coordinate, Point, points
+from grader.formulas.scope import Scope
+from grader.formulas.syntax import Parsed
+from grader.formulas.tree import Node, minus
+from grader.formulas.verdict import Verdict, show, undecided, unreadable, where
+
+Equation = str | tuple[Formula, Formula] | tuple[Formula, str, Formula]
+_MAX_WORK = 2_500_000
+_SETTINGS = 10
+_MIN_SETTINGS = 3
+_SAME = Verdict("equal", "They have the same solutions.")
+
+
+def sides(equation: Equation, scope: Scope) -> tuple[Formula, str, Formula]:
+    """Raises Unreadable."""
+    if not isinstance(equation, str):
+        relation = RELATIONS[equation[1]] if len(equation) == 3 else "="
+        return within(equation[0], scope), relation, within(equation[-1], scope)
+    line = read_line(equation, scope)
+    if len(line.terms) != 2 or line.leading:
+        raise Unreadable(
+            0, "This is not one equation.", "Write a left side, `=`, and a right side."
+        )
+    return line.terms[0], line.relations[0], line.terms[1]
+
+
+@dataclass(frozen=True)
+class _Statement:
+    """`difference relation 0`, where the relation is `=`, `<` or `<=`."""
+
+    difference: Formula
+    program: Program
+    relation: str
+
+
+def _statement(equation: Equation, scope: Scope) -> _Statement:
+    left, relation, right = sides(equation, scope)
+    if relation[0] == ">":
+        left, relation, right = right, relation.replace(">", "<"), left
+    parsed = Parsed(
+        minus(left.parsed.tree, right.parsed.tree), left.parsed.numpy or right.parsed.numpy
+    )
+    difference = Formula(f"{left.text} - ({right.text})", parsed, scope)
+    if isinstance(difference.program, Clash):
+        shapes = [side.program.shape for side in (left, right) if isinstance(side.program, Program)]
+        if len(shapes) == 2:
+            raise Clash(f"The left side is {shapes[0]}, but the right side is {shapes[1]}.")
+        raise Clash(str(difference.program))
+    return _Statement(difference, difference.program, relation)
+
+
+def same_solutions(a: Equation, b: Equation, unknown: str, scope: Scope) -> Verdict:
+    """Whether the same values of `unknown` satisfy both, whatever the other symbols are."""
+    target = read_authored(unknown, scope)
+    try:
+        first = _statement(a, scope)
+    except Unreadable as error:
+        raise BadDeclaration(f"The equation `{a}` cannot be read. {error}") from None
+    except Clash:
+        return undecided("the equation before it has shapes that do not fit")
+    try:
+        second = _statement(b, scope)
+    except Unreadable as error:
+        return unreadable(error)
+    except Clash as clash:
+        return Verdict("different", str(clash))
+    if (first.relation == "=") != (second.relation == "="):
+        return Verdict("different", "One is an equation and the other an inequality.")
+    if first.program.open or second.program.open:
+        return undecided("the size of `I` or of a vector of ones is not clear")
+    if problem(first.difference, scope):
+        return undecided("the equation before it has no value")
+    with decimal.localcontext(JUDGING):
+        try:
+            return _Solver(first, second, target).judge()
+        except OutOfWork:
+            return undecided("it takes too much work to solve")
+
+
+class _Solver:
+    def __init__(self, first: _Statement, second: _Statement, target: Formula) -> None:
+        self.statements, self.target, self.scope = (first, second), target, target.scope
+        tree = target.tree
+        named = tree.args[0] if tree.op == "index" else tree
+        if named.op != "sym" or not isinstance(target.program, Program):
+            raise BadDeclaration(f"The unknown `{target.text}` is not a symbol or an entry of one.")
+        self.name: str = named.value
+        self.named = named
+        self.symbols = first.program.symbols | second.program.symbols | target.program.symbols
+        kind = self.scope.kinds.get(self.name)
+        # A count such as a sample size is solved for as a real number.
+        self.domain = replace(kind.domain, whole=False) if kind else Domain()
+        if kind and kind.domain.whole and kind.domain.low == 1:
+            self.domain = replace(
+                self.domain, low=Decimal(0), closed=(False, self.domain.closed[1])
+            )
+        self.work_left = _MAX_WORK
+
+    def judge(self) -> Verdict:
+        if self._proportional():
+            return _SAME
+        agreed = 0
+        for point, unknowns in islice(self._settings(), 3 * _SETTINGS):
+            if self.work_left < _MAX_WORK // 4 and agreed >= _MIN_SETTINGS:
+                break
+            single = len(unknowns) == 1 and not any(s.program.shape.rank for s in self.statements)
+            if self.statements[0].relation != "=":
+                found = self._regions(point, unknowns) if single else False
+            else:
+                found = self._scalar(point, unknowns) if single else self._system(point, unknowns)
+            if isinstance(found, Verdict):
+                return found
+            agreed += found
+            if agreed == _SETTINGS or (agreed and self.symbols <= {self.name}):
+                return _SAME
+        if agreed >= _MIN_SETTINGS:
+            return _SAME
+        if reason := problem(self.statements[1].difference, self.scope):
+            return Verdict("different", reason)
+        return undecided("no solutions could be found to compare")
+
+    def _proportional(self) -> bool:
+        """Whether one is a constant multiple of the other, which spares solving either."""
+        first, second = self.statements
+        ratio, count = None, 0
+        for point in points(self.scope, 64):
+            a, b = first.program.at(point), second.program.at(point)
+            self._spend(a.meter.work + b.meter.work)
+            if a.value is None or a.shaky or b.shaky:
+                continue
+            if b.value is None or len(entries(a.value)) != len(entries(b.value)):
+                return False
+            for x, y in zip(entries(a.value), entries(b.value), strict=True):
+                ratio = ratio or (y / x if x else None)
+                if bool(x) != bool(y) or (ratio and abs(y - ratio * x) > abs(y).scaleb(-36)):
+                    return False
+            count += 1
+            if count == 24:
+                break
+        keeps_order = first.relation == "=" or ratio is None or ratio > 0
+        return count >= 8 and keeps_order and first.relation == second.relation
+
+    def _settings(self) -> Iterator[tuple[Point, list[Coordinate]]]:
+        """Values of the other symbols, each with the places of the unknown's entries."""
+        for point in points(self.scope, 200):
+            if not point.style.mild and (
+                point.style is not Style.WIDE or self.scope.shapes[self.name].rank
+            ):
+                continue
+            whole = run(self.named, self.scope, point.values).value
+            if whole is None:
+                continue
+            # Index an array of positions to learn which entries the unknown is.
+            marked = replaced(whole, {k: Decimal(k) for k in range(len(entries(whole)))})
+            places = run(self.target.tree, self.scope, {**point.values, self.name: marked}).value
+            if places is not None:
+                start = Point({**point.values, self.name: whole}, point.style)
+                yield start, [(self.name, int(k)) for k in entries(places)]
+
+    def _spend(self, work: int) -> None:
+        self.work_left -= work + 30
+        if self.work_left < 0:
+            raise OutOfWork
+
+    def _placed(self, point: Point, unknowns: list[Coordinate], x: Vector) -> dict[str, Value]:
+        values = dict(point.values)
+        for (name, place), number in zip(unknowns, x, strict=True):
+            values[name] = replaced(values[name], {place: number})
+        return values
+
+    def _residual(self, node: Node, point: Point, unknowns: list[Coordinate]) -> Residual:
+        def residual(x: Vector) -> Vector | None:
+            outcome = run(node, self.scope, self._placed(point, unknowns, x))
+            self._spend(outcome.meter.work)
+            if outcome.value is None:
+                return None
+            # A zero that a lost term may have caused is no root.
+            lost = outcome.meter.gap > outcome.meter.digits - 20 and not any(entries(outcome.value))
+            return None if lost else entries(outcome.value)
+
+        return residual
+
+    def _residuals(self, point: Point, unknowns: list[Coordinate]) -> list[Residual]:
+        return [self._residual(s.program.node, point, unknowns) for s in self.statements]
+
+    def _allowed(self, values: Mapping[str, Value]) -> bool:
+        """Whether a solution is within the unknown's interval and any bounds assumed of it."""
+        bounds = [a for a in self.scope.assumptions if a.relation != "=" and self.name in a.symbols]
+        found = [(a, run(a.difference, self.scope, values).value) for a in bounds]
+        within_bounds = all(
+            v is not None and all(map(HOLDS[a.relation], entries(v))) for a, v in found
+        )
+        return within_bounds and all(x in self.domain for x in entries(values[self.name]))
+
+    def _scalar(self, point: Point, unknowns: list[Coordinate]) -> Verdict | bool:
+        residuals, places = self._residuals(point, unknowns), roots.grid(self.domain)
+        found = [roots.scan(residual, places) for residual in residuals]
+        # At chance values, such as n = 1 in (n - 1) x = 0, an equation may say nothing.
+        if any(len(own) > len(places) // 2 for own in found) and not self._always_trivial():
+            return False
+        return self._cross_check(point, unknowns, [[[x] for x in own] for own in found])
+
+    def _always_trivial(self) -> bool:
+        def trivial(program: Program) -> bool:
+            values = (program.at(point).value for point in points(self.scope, 16))
+            return not any(any(entries(value)) for value in values if value is not None)
+
+        return any(trivial(statement.program) for statement in self.statements)
+
+    def _system(self, point: Point, unknowns: list[Coordinate]) -> Verdict | bool:
+        found = self._newton(point, unknowns)
+        verdict = self._cross_check(point, unknowns, found)
+        if verdict is not True or any(any(x) for own in found for x in own):
+            return verdict
+        # Only zero solves them here, as in S u = lambda u. So free the real numbers instead of
+        # the unknown's first entry, and compare the solutions that are not zero.
+        kinds = self.scope.kinds
+        free = [n for n in sorted(self.symbols) if n in self.scope.shapes and not kinds[n].rank]
+        extra = [(n, 0) for n in free if not kinds[n].domain.whole and n != self.name]
+        wider = unknowns[1:] + extra
+        other = self._cross_check(point, wider, self._newton(point, wider)) if extra else False
+        return other if extra else True
+
+    def _newton(self, point: Point, unknowns: list[Coordinate]) -> list[list[Vector]]:
+        start = [entries(point.values[name])[place] for name, place in unknowns]
+        starts = [start, [-x for x in reversed(start)]]
+        return [
+            [x for begin in starts if (x := roots.newton(residual, begin))]
+            for residual in self._residuals(point, unknowns)
+        ]
+
+    def _cross_check(
+        self, point: Point, unknowns: list[Coordinate], found: list[list[Vector]]
+    ) -> Verdict | bool:
+        """Try each equation's solutions in the other."""
+        residuals, confirmed = self._residuals(point, unknowns), False
+        for own, other in ((0, 1), (1, 0)):
+            for x in found[own]:
+                values = self._placed(point, unknowns, x)
+                if not self._allowed(values):
+                    continue
+                fits = roots.solves(residuals[other], x)
+                if fits is None:
+                    why = run(self.statements[other].program.node, self.scope, values).why
+                    if why is not Why.DOMAIN:
+                        continue
+                if not fits:
+                    return self._parting(values, own)
+                confirmed = True
+        return confirmed
+
+    def _regions(self, point: Point, unknowns: list[Coordinate]) -> Verdict | bool:
+        """Compare two inequalities on a grid, and at and between the places where either turns."""
+        residuals, places = self._residuals(point, unknowns), roots.grid(self.domain)
+        edges = sorted({x for residual in residuals for x in roots.scan(residual, places)})
+        beside = [x + sign * (abs(x) or ONE).scaleb(-12) for x in edges for sign in (1, -1)]
+        between = [(a + b) / 2 for a, b in pairwise(edges)]
+        confirmed = False
+        for x in [*sorted(places, key=lambda x: abs(x.adjusted())), *beside, *between, *edges]:
+            values = self._placed(point, unknowns, [x])
+            truths = []
+            for statement, residual in zip(self.statements, residuals, strict=True):
+                if (height := residual([x])) is not None:
+                    tied = x not in places and x not in beside and roots.solves(residual, [x])
+                    truths.append(HOLDS[statement.relation](height[0] * (not tied)))
+            if len(truths) == 2 and self._allowed(values):
+                if truths[0] != truths[1]:
+                    return self._parting(values, truths.index(True))
+                confirmed = True
+        return confirmed
+
+    def _parting(self, values: dict[str, Value], holds: int) -> Verdict:
+        value = run(self.target.tree, self.scope, values).value
+        setting = where(self.scope, values, self.symbols - {self.name})
+        which = ("the earlier one but not this one", "this one but not the earlier one")[holds]
+        shown = "?" if value is None else show(value)
+        detail = f"{self.target.plain} = {shown} satisfies {which}{setting}."
+        return Verdict("different", "The solutions are not the same.", detail)

@@ -1,0 +1,143 @@
+"""The words of the notation, and how a run of letters splits into them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from grader.formulas.spelling import GREEK
+
+_TRIGONOMETRY = ["sin", "cos", "tan", "cot", "sec", "csc"]
+_TRIGONOMETRY += [f"{name}h" for name in _TRIGONOMETRY]
+INVERSES = {name: f"a{name}" for name in _TRIGONOMETRY}
+
+# Functions that may go without brackets, as in `ln x`.
+PREFIX_FUNCTIONS = {name: name for name in [*INVERSES, *INVERSES.values()]}
+PREFIX_FUNCTIONS |= {f"{arc}{name}": f"a{name}" for name in INVERSES for arc in ("arc", "ar")}
+PREFIX_FUNCTIONS |= {name: name for name in ("exp", "log", "det", "trace", "sign", "diag", "cbrt")}
+PREFIX_FUNCTIONS |= {"ln": "log", "tr": "trace", "sgn": "sign", "cosec": "csc", "lg": "log2"}
+PREFIX_FUNCTIONS |= {name: name for name in ("sqrt", "sum", "prod", "max", "min", "grad")}
+
+_OTHERS = (
+    "abs floor ceil factorial binomial gamma lgamma erf erfc sigmoid logit softplus relu softmax "
+    "log_softmax logsumexp logaddexp log2 log10 log1p expm1 exp2 atan2 hypot clip mean var std "
+    "norm inv pinv solve lstsq rank logdet outer inner dot kron transpose eye ones zeros len "
+    "ones_like zeros_like array square reciprocal pow matrix_power multiply divide add subtract "
+    "negative root where cases indicator kronecker heaviside diff jacobian hessian mod perm "
+    "multi_dot piecewise"
+)
+FUNCTIONS = PREFIX_FUNCTIONS | {name: name for name in _OTHERS.split()} | {
+    "absolute": "abs", "fabs": "abs", "ceiling": "ceil", "fact": "factorial", "comb": "binomial",
+    "binom": "binomial", "choose": "binomial", "ncr": "binomial", "gammaln": "lgamma",
+    "loggamma": "lgamma", "expit": "sigmoid", "logistic": "sigmoid", "sigma": "sigmoid",
+    "maximum": "max", "minimum": "min", "amax": "max", "amin": "min", "fmax": "max",
+    "fmin": "min", "clamp": "clip", "average": "mean", "avg": "mean", "inverse": "inv",
+    "determinant": "det", "matrix_rank": "rank", "vdot": "inner", "matmul": "dot",
+    "identity": "eye", "asarray": "array", "matrix": "array", "power": "pow", "product": "prod",
+    "hadamard": "multiply", "hadamardproduct": "multiply", "kroneckerdelta": "kronecker",
+    "delta": "kronecker", "arctan2": "atan2", "derivative": "diff", "gradient": "grad",
+    "summation": "sum", "diagonal": "diag", "rational": "divide", "float": "array",
+}  # fmt: skip
+KEYWORDS = {word: word for word in ("if", "else", "and", "or", "for", "in", "range", "None")}
+KEYWORDS |= {"otherwise": "else", "True": "else", "when": "if", "newaxis": "None"}
+KEYWORDS |= {"nabla": "\\nabla", "partial": "\\partial", "choose": "\\choose"}
+CONSTANTS = {"e": "e", "pi": "pi", "inf": "inf", "infty": "inf", "infinity": "inf", "oo": "inf"}
+_NICKNAMES = [
+    ("lambda", "lam", "lamb", "lambd", "lamda", "lmbda", "lmbd", "lmb"),
+    ("epsilon", "eps", "varepsilon"),
+    ("theta", "vartheta"),
+    ("phi", "varphi"),
+    ("rho", "varrho"),
+    ("sigma", "sig"),
+    ("ell", "l"),
+]
+ACCENTS = ("hat", "bar", "tilde", "star", "prime")
+NAME = re.compile(r"[A-Za-z]+\d*(?:_[A-Za-z0-9]+)*'*")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What the reader must know about a declared name."""
+
+    rank: int = 0
+    whole: bool = False
+    # For a function, its parameters' names; an arbitrary function has none.
+    parameters: tuple[str, ...] | None = None
+    # For a definition, the symbols that it depends on.
+    uses: frozenset[str] = frozenset()
+
+
+def split_name(name: str) -> tuple[str, list[str]]:
+    """A name's stem and its marks: `mu_1` and `mu1` are `mu` with `1`; `xbar` is `x` with `bar`."""
+    stem, *marks = re.findall(r"^[A-Za-z]+|[A-Za-z0-9]+", name)
+    for accent in ACCENTS:
+        rest = stem.removesuffix(accent)
+        if rest != stem and (len(rest) == 1 or rest in GREEK):
+            stem, marks = rest, [accent, *marks]
+    return stem, marks + ["prime"] * name.count("'")
+
+
+class Vocabulary:
+    """The declared names under each of their spellings."""
+
+    def __init__(self, entries: Mapping[str, Entry]) -> None:
+        self.entries = dict(entries)
+        self._marked: dict[tuple[str, tuple[str, ...]], str] = {}
+        self.stems: dict[str, str] = {}
+        # Names typed without their underscores, such as `Kij` and `betahat`.
+        self.squashed: dict[str, str] = {}
+        for name in entries:
+            stem, marks = split_name(name)
+            self._marked[stem, tuple(sorted(marks))] = name
+            self.stems[stem] = stem
+            if marks:
+                self.squashed[stem + "".join(marks)] = name
+        for group in _NICKNAMES:
+            if known := [name for name in group if name in self.stems]:
+                self.stems = dict.fromkeys(group, known[0]) | self.stems
+        self._longest = max([16, *map(len, entries)])
+
+    def find(self, stem: str, marks: list[str]) -> str | None:
+        return self._marked.get((stem, tuple(sorted(marks))))
+
+    def rank(self, name: str) -> int | None:
+        return self.entries[name].rank if name in self.entries else None
+
+    def can_index(self, letter: str) -> bool:
+        return letter not in self.entries or self.entries[letter].whole
+
+    def split(self, word: str, bracket_follows: bool) -> list[tuple[str, str]]:
+        """The cheapest reading of a run of letters, as (role, letters) pieces."""
+        if word in self.stems:
+            return [("name", word)]
+        best: list[tuple[float, int, str]] = [(0, 0, "")] * (len(word) + 1)
+        for start in reversed(range(len(word))):
+            options = []
+            for end in range(min(len(word), start + self._longest), start, -1):
+                last = end == len(word)
+                if found := self._role(
+                    word[start:end], last and bracket_follows, last and not start
+                ):
+                    options.append((found[1] + best[end][0], -end, found[0]))
+            best[start] = min(options)
+        pieces, start = [], 0
+        while start < len(word):
+            _, negated_end, role = best[start]
+            pieces.append((role, word[start:-negated_end]))
+            start = -negated_end
+        return pieces
+
+    def _role(self, piece: str, called: bool, whole: bool) -> tuple[str, float] | None:
+        if piece in self.stems:
+            return "name", 1
+        if piece in self.squashed:
+            return "squashed", 2.2
+        if called and piece.lower() in FUNCTIONS:
+            return "function", 1.1
+        if piece in PREFIX_FUNCTIONS or (whole and piece.lower() in PREFIX_FUNCTIONS):
+            # Without a bracket, `tr` is more likely t times r when both are declared.
+            return "function", 2.5 if piece in ("tr", "lg") else 1.1
+        if whole and piece in KEYWORDS:
+            return "keyword", 2.5
+        if piece in ("e", "pi") or (whole and (piece in CONSTANTS or piece in GREEK)):
+            return "name", 1.2 if piece in CONSTANTS else 4
+        return ("name", 3) if len(piece) == 1 else None

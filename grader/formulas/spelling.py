@@ -1,0 +1,134 @@
+"""Reduce Unicode and the decoration of LaTeX to one ASCII spelling, remembering positions."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "sigma sigma tau upsilon phi chi psi omega"
+)
+_LETTERS = {chr(ord("α") + k): name for k, name in enumerate(_GREEK.split())}
+_LETTERS |= {letter.upper(): name.title() for letter, name in _LETTERS.items()}
+GREEK = frozenset(_LETTERS.values()) | {"ell"}
+
+_COMMANDS = _LETTERS | {
+    "ℓ": "ell", "∑": "sum", "∏": "prod", "∂": "partial", "∇": "nabla", "∞": "infty", "√": "surd",
+    "∛": "cbrt", "⊤": "top", "⊺": "top", "⊙": "odot", "∘": "odot", "○": "odot", "⊗": "otimes",
+    "·": "cdot", "⋅": "cdot", "∙": "cdot", "•": "cdot", "×": "times", "⟨": "langle",
+    "⟩": "rangle", "〈": "langle", "〉": "rangle", "⌊": "lfloor", "⌋": "rfloor", "⌈": "lceil",
+    "⌉": "rceil", "∆": "Delta", "𝟏": "ones", "𝟙": "ones", "𝟭": "ones", "𝕀": "ones",
+    "⇒": "implies", "⟹": "implies", "⇔": "implies", "⟺": "implies", "→": "implies",
+    "∴": "implies", "∧": "land", "∨": "lor", "⊘": "div",
+}  # fmt: skip
+_CHARACTERS = {char: f"\\{name}\0" for char, name in _COMMANDS.items()} | {
+    "÷": "/", "∕": "/", "⁄": "/", "∗": "*", "⋆": "*", "‖": "\\|", "∥": "\\|", "∣": "|", "│": "|",
+    "≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "≠": "\\ne\0", "≔": "=",
+    "≡": "=", "′": "'", "’": "'", "‘": "'", "ʹ": "'", "´": "'", "″": "''", "“": " ", "”": " ",
+    "−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", "‒": "-", "ˆ": "^", "†": "^\\dagger\0",
+    "\u0302": "_{hat}", "\u0304": "_{bar}", "\u0305": "_{bar}", "\u0303": "_{tilde}",
+    "\u20d7": "", "\ufe0f": "", "\0": "?",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Spelled:
+    """Text, and for each character (and the end) its position in what the student typed.
+
+    A NUL ends a command without being a space, since spaces tell `1/2 x` from `1/2x`.
+    """
+
+    text: str
+    places: list[int]
+
+    def replace(self, pattern: re.Pattern[str], new: str) -> "Spelled":
+        return self.rewrite(pattern, lambda match: match.expand(new))
+
+    def rewrite(self, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str]) -> "Spelled":
+        pieces, places, done = [], [], 0
+        for match in pattern.finditer(self.text):
+            piece = new(match)
+            pieces += [self.text[done : match.start()], piece]
+            places += self.places[done : match.start()] + [self.places[match.start()]] * len(piece)
+            done = match.end()
+        if not pieces:
+            return self
+        return Spelled("".join(pieces) + self.text[done:], places + self.places[done:])
+
+    def after(self, start: int) -> "Spelled":
+        return Spelled(self.text[start:], self.places[start:])
+
+
+def _character(char: str) -> str:
+    if char in _CHARACTERS:
+        return _CHARACTERS[char]
+    if char.isspace():
+        return " "
+    if unicodedata.category(char) == "Cf":
+        return ""
+    parts = unicodedata.normalize("NFKD", char)
+    if parts == char:
+        return char
+    if "⁄" in parts:
+        top, _, bottom = parts.partition("⁄")
+        return f"\\frac{{{top}}}{{{bottom}}}"
+    plain = "".join(map(_character, parts))
+    form = unicodedata.decomposition(char)
+    if form.startswith(("<super>", "<sub>")):
+        return f"\1{plain}\2" if form.startswith("<super>") else f"\3{plain}\4"
+    return plain
+
+
+_END = r"(?![A-Za-z])"
+_FONT = (
+    r"\\(?:math(?:bf|rm|it|sf|tt|cal|bb|scr|frak|bbm|ds|op|normal)|boldsymbol|bm|pmb|vec|mbox"
+    rf"|text(?:bf|rm|it|sf|tt|normal)?|operatorname\*?|underline|boxed){_END}\s*"
+)
+_ATOM = r"\\[A-Za-z]+\0?|[A-Za-z]"
+_RULES = [
+    (r"\\\\(?:\[\d+\w\w\])?", "\\\\newline\0"),
+    (r"\\(?:begin|end)\s*\{(?:align|aligned|equation|gather|split|math|displaymath)\*?\}", " "),
+    (r'\\[()\[\]]|[$`"~]|\\[,;:> ]', " "),
+    (r"\\!", "\0"),
+    (rf"\\(?:q?quad|displaystyle|textstyle|(?:no)?limits|nonumber|bf|rm|it|thinspace){_END}", " "),
+    (r"\\left\s*\|\s*\\left\s*\|([^|]*)\\right\s*\|\s*\\right\s*\|", "\\\\lVert\0\\1\\\\rVert\0"),
+    (r"\\left\s*(?:\\\||\\Vert)", "\\\\lVert\0"),
+    (r"\\right\s*(?:\\\||\\Vert)", "\\\\rVert\0"),
+    (r"\\left\s*(?:\||\\vert)", "\\\\lvert\0"),
+    (r"\\right\s*(?:\||\\vert)", "\\\\rvert\0"),
+    (r"\\left\s*<", "\\\\langle\0"),
+    (r"\\right\s*>", "\\\\rangle\0"),
+    (rf"\\(?:left|right|middle|[Bb]igg?[lrm]?){_END}\s*\.?", "\0"),
+    (rf"{_FONT}(?:\{{\s*1\s*\}}|1)", "\\\\ones\0"),
+    (r"\\mathbb\s*\{?I\}?(?=\s*(?:[\[(]|\\\{))", "\\\\ones\0"),
+    # Twice, for a font inside a font.
+    *[(rf"{_FONT}\{{(\s*\\?[A-Za-z][A-Za-z ,.\0]*)\}}", "\0\\1\0")] * 2,
+    (_FONT, "\0"),
+    (
+        rf"\\(?:wide)?(hat|bar|tilde|overline){_END}[\s\0]*"
+        rf"(?:\{{[\s\0]*(\\?[A-Za-z]+)[\s\0]*(_\w|_\{{\w+\}})?\}}|({_ATOM}))",
+        "\0\\2\\4_{\\1}\\3",
+    ),
+    (r"_\{overline\}", "_{bar}"),
+]
+_LATEX = [(re.compile(pattern), new) for pattern, new in _RULES]
+_UNUSUAL = re.compile(r"[^ -~\n]")
+_RAISED = re.compile("(?:\1[^\2]*\2)+|(?:\3[^\4]*\4)+")
+_DECORATED = re.compile(r'[\\$`"~]')
+_FULL_STOP = re.compile(r"[.,;][\s\0]*\Z")
+
+
+def _script(match: re.Match[str]) -> str:
+    mark = "^" if match[0][0] == "\1" else "_"
+    return mark + "{" + re.sub("[\1-\4]", "", match[0]) + "}"
+
+
+def respell(text: str) -> Spelled:
+    spelled = Spelled(text, list(range(len(text) + 1)))
+    spelled = spelled.rewrite(_UNUSUAL, lambda m: "?" if m[0] in "\1\2\3\4" else _character(m[0]))
+    spelled = spelled.rewrite(_RAISED, _script)
+    if _DECORATED.search(spelled.text):
+        for pattern, new in _LATEX:
+            spelled = spelled.replace(pattern, new)
+    return spelled.replace(_FULL_STOP, "")

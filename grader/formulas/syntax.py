@@ -1,0 +1,115 @@
+"""From text to parsed trees: one formula, or a chain of them with relations between."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from grader.formulas.cursor import RELATIONS, TooComplex
+from grader.formulas.errors import Unreadable
+from grader.formulas.lexer import Token, tokenize
+from grader.formulas.names import Vocabulary
+from grader.formulas.parser import Parser
+from grader.formulas.spelling import Spelled, respell
+from grader.formulas.tree import MAX_DEPTH, MAX_LENGTH, Node, depth
+
+T = TypeVar("T")
+_NUMPY = re.compile(r"@|\b(?:np|numpy|jnp|torch)\.|\.(?:dot|sum|mean)\(|axis *=")
+_GROUP = r"\{(?:[^{}=]|\{[^{}=]*\})*\}"
+_MARKS = rf"(?:\0*[_^](?:{_GROUP}|\\[A-Za-z]++|[A-Za-z0-9*]++)|['*\0])*+"
+_NAME = rf"\\?[A-Za-z][A-Za-z0-9]*+{_MARKS}(?:[(\[][^()\[\]]*[)\]])?{_MARKS}"
+_D = rf"(?:\\partial|\\nabla|\\Delta|\\mathrm|grad\b|d\b){_MARKS}\s*"
+_LABEL = re.compile(
+    rf"[\s\0]*(?:(?:{_D})?{_NAME}(?:\s*/\s*(?:{_D}|(?=d)){_NAME})?|\\d?frac(?=\{{[\s\0]*(?:d|\\partial))"
+    rf"{_GROUP}{_GROUP}\s*(?:{_NAME})?)?[\s\0&]*:?=(?![=<>])"
+)
+
+
+@dataclass(frozen=True)
+class Parsed:
+    tree: Node
+    # Whether it is written as numpy code, where `*` and `**` act entry by entry.
+    numpy: bool
+
+
+@dataclass(frozen=True)
+class Chain:
+    terms: list[Parsed]
+    texts: list[str]
+    relations: list[str]
+    leading: str | None
+    implies: bool
+
+
+def _respelled(text: str) -> Spelled:
+    if len(text) > MAX_LENGTH:
+        message = f"This is too long: the limit is {MAX_LENGTH} characters."
+        raise Unreadable(MAX_LENGTH, message, "Shorten it.")
+    spelled = respell(text)
+    if not spelled.text.replace("\0", "").strip():
+        raise Unreadable(0, "There is no formula here.", "Type one, such as `2 x + 1`.")
+    return spelled
+
+
+def _whole(tokens: list[Token], words: Vocabulary, rule: Callable[[Parser], T]) -> T:
+    def run(parser: Parser) -> T:
+        result = rule(parser)
+        while parser.accept("\\newline"):
+            pass
+        if parser.kind != "stop":
+            raise parser.unexpected()
+        return result
+
+    try:
+        return run(Parser(tokens, words))
+    except Unreadable as error:
+        if isinstance(error, TooComplex) or not any(t.kind in ("|", "\\|") for t in tokens):
+            raise
+        try:
+            return run(Parser(tokens, words, eager_bars=True))
+        except Unreadable:
+            raise error from None
+
+
+def _term(parser: Parser) -> Node:
+    start = parser.place
+    tree = parser.expression()
+    if parser.kind == "if":
+        parser.place = start
+        tree = parser.condition()
+    if depth(tree) > MAX_DEPTH:
+        raise TooComplex(tree.at)
+    return tree
+
+
+def parse(text: str, words: Vocabulary) -> Parsed:
+    spelled = _respelled(text)
+    if label := _LABEL.match(spelled.text):
+        spelled = spelled.after(label.end())
+    return Parsed(_whole(tokenize(spelled, words), words, _term), bool(_NUMPY.search(spelled.text)))
+
+
+def parse_chain(text: str, words: Vocabulary) -> Chain:
+    spelled = _respelled(text)
+    numpy = bool(_NUMPY.search(spelled.text))
+
+    def relation(parser: Parser) -> str | None:
+        while parser.accept("&", "\\newline"):
+            pass
+        found = parser.accept(*RELATIONS)
+        parser.accept("&")
+        return found.kind if found else None
+
+    def chain(parser: Parser) -> Chain:
+        parser.accept("&")
+        implies = bool(parser.accept("\\implies"))
+        found = Chain([], [], [], relation(parser), implies)
+        while True:
+            start = parser.token.at
+            found.terms.append(Parsed(_term(parser), numpy))
+            found.texts.append(text[start : parser.token.at].strip())
+            if (sign := relation(parser)) is None:
+                return found
+            found.relations.append(sign)
+
+    return _whole(tokenize(spelled, words), words, chain)
