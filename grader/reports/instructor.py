@@ -16,7 +16,7 @@ from grader.reports.options import choice_questions
 from grader.reports.rendering import page, render
 from grader.reports.statistics import ItemStatistics, distribution, item_statistics
 from grader.reports.wording import percent, verbatim
-from grader.results import Item
+from grader.results import UNSETTLED, Item, StudentResult
 from grader.text import read_text
 
 MOST_PAIRS = 30  # with a side-by-side page
@@ -68,12 +68,14 @@ def class_pages(cohort: Cohort) -> Iterator[tuple[str, str]]:
     statistics = item_statistics(cohort.results)
     items = {topic: [row for row in statistics if row.item.topic == topic] for topic in topics}
     mastery = [(topic, distribution(shares[topic.id])) for topic in topics.values()]
+    finals = [row.mark.share for row in rows if row.mark and row.mark.possible]
     report = render(
         "instructor.html",
         rows=rows,
         page_size=PAGE_SIZE,
         tags=sorted({tag for row in rows for tag in row.tags}),
-        overall=distribution([row.mark.share for row in rows if row.mark and row.mark.possible]),
+        overall=distribution(finals or _settled_shares(cohort.results)),
+        final=bool(finals),
         mastery=sorted(mastery, key=lambda entry: entry[1].mean if entry[1] else inf),
         groups=gather(cohort.results),
         items=items,
@@ -110,6 +112,12 @@ def _rows(cohort: Cohort, topics: Sequence[str]) -> tuple[list[Row], dict[str, l
             Row(student, result.name if result else "", mark, labels, Markup("".join(cells)))
         )
     return rows, shares
+
+
+def _settled_shares(results: Sequence[StudentResult]) -> list[float]:
+    """One broken check holds back every mark, but need not hide how the class did otherwise."""
+    tallies = (tally(i for i in result.items if i.status not in UNSETTLED) for result in results)
+    return [marks.share for marks in tallies if marks.possible]
 
 
 def _cell(items: Sequence[Item], shares: list[float]) -> str:

@@ -12,6 +12,7 @@ from grader.reports.wording import sentence, verbatim
 from grader.results import Item, Line
 
 _TEMPLATE = "items.html"
+_NOT_JUDGED = ("not_started", "blocked", "grader_error")
 
 
 def authored(item: Item) -> Item:
@@ -19,6 +20,13 @@ def authored(item: Item) -> Item:
     return replace(
         item, message="", traceback="", output="", answer="", lines=(), chosen=(), signature=""
     )
+
+
+def raised(item: Item) -> tuple[str, str] | None:
+    """The error that stopped a check and the line that raised it, unless it is a named mistake."""
+    if not item.traceback or item.mistake or item.status in _NOT_JUDGED:
+        return None
+    return item.message.partition("\n")[0], item.traceback.rpartition('File "')[2]
 
 
 @lru_cache(maxsize=2048)
@@ -29,15 +37,16 @@ def card(items: tuple[Item, ...], options: Options = ()) -> str:
         parts = frame(_TEMPLATE, "question", authored(first))
         listed = fill(frame(_TEMPLATE, "options", options, first.chosen)) if options else ""
         return fill(parts, listed + _answer(first), _observed(first))
-    one_message = first.status in ("not_started", "blocked", "grader_error")
-    named = len(items) > 1 or bool(first.mistake_title)
+    many = len(items) > 1
+    one_message = first.status in _NOT_JUDGED or (many and bool(raised(first)))
+    named, advised = many or bool(first.mistake_title), not (one_message or first.hint)
     shared = tuple(map(authored, items))
     checks = [
-        fill(frame(_TEMPLATE, "check", key, named), "" if one_message else _observed(item))
+        fill(frame(_TEMPLATE, "check", key, named, advised), "" if one_message else _observed(item))
         for key, item in zip(shared, items, strict=True)
     ]
     body = (_observed(first) if one_message else "") + "".join(checks)
-    return fill(frame(_TEMPLATE, "checks", shared, tally(items), one_message), body)
+    return fill(frame(_TEMPLATE, "checks", shared, tally(items)), body)
 
 
 @lru_cache(maxsize=4096)

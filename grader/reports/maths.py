@@ -206,6 +206,8 @@ def _space(operator: Element, before: Element | None, after: Element | None) -> 
     text, previous = operator.text or "", _operator(before)
     follows_value = before is not None and (not previous or previous in _CLOSING | _ORDINARY)
     if text[0].isalpha():
+        if after is not None and after.tag == "mrow" and len(after):
+            after = after[0]  # \left( opens a row of its own.
         tight = after is None or _operator(after) in _OPENING | _CLOSING
         operator.set("lspace", _THIN if follows_value else "0")
         operator.set("rspace", "0" if tight and not _TAKES_LIMITS.fullmatch(text) else _THIN)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import Literal
 from urllib.parse import quote
 
@@ -10,7 +9,7 @@ from msgspec import Struct
 
 from grader.course import Course, Topic
 from grader.reports.cohort import Cohort
-from grader.reports.items import authored, card, message, passed_check
+from grader.reports.items import authored, card, message, passed_check, raised
 from grader.reports.marks import Tally, by_topic, final_mark, in_order, tally
 from grader.reports.options import lettered_options
 from grader.reports.prose import data_address, lesson
@@ -146,7 +145,8 @@ def _results(
 def _start_here(fixes: Sequence[tuple[Topic, Item, float]], *, linked: bool) -> str:
     entries = []
     for number, (topic, item, lost) in enumerate(fixes):
-        parts = frame(_TEMPLATE, "fix", topic.title, authored(item), lost, not number, linked)
+        about = topic.title, authored(item), bool(raised(item)), lost
+        parts = frame(_TEMPLATE, "fix", *about, not number, linked)
         entries.append(fill(parts) if number else fill(parts, message(item.message)))
     return fill(frame(_TEMPLATE, "start_here"), "".join(entries))
 
@@ -195,7 +195,12 @@ def _section(topic: Topic, items: Sequence[Item], marked: bool) -> Section:
             done["skipped"].append(item)
         else:
             cards.setdefault(_cause(item), []).append(item)
-    ordered = sorted(map(tuple, cards.values()), key=lambda group: _URGENCY.get(group[0].status, 0))
+    # Hidden checks run last, but belong beside the public ones of their function.
+    functions = list(dict.fromkeys(item.function for item in items))
+    ordered = sorted(
+        map(tuple, cards.values()),
+        key=lambda group: (_URGENCY.get(group[0].status, 0), functions.index(group[0].function)),
+    )
     return Section(topic, tally(items), ordered, *map(tuple, done.values()))
 
 
@@ -208,6 +213,10 @@ def _cause(item: Item) -> object:
         return item.status, item.function
     if item.mistake and item.status not in UNSETTLED:
         return "mistake", item.mistake, item.function
+    if error := raised(item):
+        return error
+    if item.hidden:  # Students are told the same of each.
+        return item.status, item.function, item.message
     return item.kind, item.id
 
 
@@ -216,17 +225,19 @@ def _first_fixes(sections: Sequence[Section]) -> list[tuple[Topic, Item, float]]
     fixes = []
     for section in sections:
         targets: dict[object, list[Item]] = {}
-        for item in chain.from_iterable(section.cards):
-            if item.status not in UNSETTLED:
-                targets.setdefault(item.function or (item.kind, item.id), []).append(item)
-        for items in targets.values():
-            lead = min(items, key=lambda i: (_URGENCY.get(i.status, 0), not i.mistake, i.hidden))
-            fixes.append((section.topic, lead, sum(item.max_score - item.score for item in items)))
+        for items in section.cards:
+            first = items[0]  # An error that stops several functions counts against the first.
+            if first.status not in UNSETTLED:
+                targets.setdefault(first.function or (first.kind, first.id), []).extend(items)
+        for lost in targets.values():
+            lead = min(lost, key=lambda i: (_URGENCY.get(i.status, 0), not i.mistake, i.hidden))
+            fixes.append((section.topic, lead, sum(item.max_score - item.score for item in lost)))
 
     def rank(fix: tuple[Topic, Item, float]) -> tuple[int, float]:
-        urgency = _URGENCY.get(fix[1].status, 0)
+        # What an error stops cannot be judged at all, so the error comes before any other fault.
+        urgency = -1 if raised(fix[1]) else _URGENCY.get(fix[1].status, 0)
         # Unwritten work stays in the lesson's order, since later parts build on earlier ones.
-        return urgency, 0.0 if urgency else -fix[2]
+        return urgency, 0.0 if urgency > 0 else -fix[2]
 
     return sorted(fixes, key=rank)[:_MOST_FIXES]
 

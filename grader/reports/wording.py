@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 from grader.results import Item
 
 _MOST_CHARACTERS = 200_000
+_POINTER = re.compile(r"^ *\^+ *$", re.MULTILINE)
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")
 # Browsers drop or obey these, and either would misrepresent what a student wrote.
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -69,4 +70,5 @@ def sentence(text: str) -> Markup:
     """A plain message. Backticks mark code, and lines after the first keep their columns."""
     first, _, rest = str(verbatim(text)).partition("\n")
     first = _CODE_SPAN.sub(lambda span: f"<code>{span[1]}</code>", first)
-    return Markup(f"{first}<samp>{rest}</samp>" if rest.strip() else first)
+    tag = '<samp class="pointing">' if _POINTER.search(rest) else "<samp>"
+    return Markup(f"{first}{tag}{rest}</samp>" if rest.strip() else first)

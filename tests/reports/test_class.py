@@ -98,6 +98,11 @@ def test_grades_lead_and_the_ungraded_are_left_out(out, course):
     assert "b 30 / 50" in text and "c ungraded" in text and "absent ungraded" in text
 
 
+def test_one_broken_check_does_not_hide_the_distribution(out, course):
+    items = item("a"), item("b", "failed"), item("c", "grader_error", max_score=8.0)
+    assert "Settled marks so far Median 50%" in report(out, course, [result("a", *items)])
+
+
 @pytest.mark.parametrize("damaged", [False, True])
 def test_distractors_are_counted(out, course, damaged):
     if damaged:

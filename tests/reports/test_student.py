@@ -81,6 +81,19 @@ def test_one_cause_is_told_once(course):
     assert results.count("syntax error") == results.count("Halve it.") == 1
 
 
+def test_an_error_that_stops_several_functions_is_one_thing_and_comes_first(course):
+    source = 'File "a.py", line 17\n    retrn x'
+    stopped = {"message": "Syntax error.", "advice": "Beside the point."}
+    text = page_of(
+        course,
+        item("a", "failed", function="wrong", max_score=9.0),
+        item("b", "failed", function="inner", traceback=source, **stopped),
+        item("c", "failed", function="outer", traceback=f'File "a.py"\n{source}', **stopped),
+    )
+    assert "Fix this first inner stops with an error Ridge topic0 · 2 marks Syntax error." in text
+    assert text.count("retrn") == 1 and "Beside the point." not in text
+
+
 def test_every_status_has_words(course):
     lines = tuple(Line("x", "x", status) for status in get_args(LineStatus))
     items = [item(s, s, kind="derivation", lines=lines, title=f"Q-{s}") for s in get_args(Status)]
