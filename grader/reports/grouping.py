@@ -22,6 +22,7 @@ class Groups(Struct, frozen=True):
     """Each list has the largest group first."""
 
     errors: list[Group]
+    withheld: list[Group]
     reviews: list[Group]
     mistakes: list[Group]
     unnamed: list[Group]
@@ -36,6 +37,7 @@ def gather(results: Sequence[StudentResult]) -> Groups:
     ]
     return Groups(
         errors=_grouped(trouble, _error),
+        withheld=_grouped(trouble, _withheld),
         reviews=_grouped(trouble, _review),
         mistakes=_grouped(trouble, _mistake),
         unnamed=_distinct(_grouped(trouble, _behaviour)),
@@ -46,8 +48,13 @@ def _error(item: Item) -> Hashable:
     return item.status == "grader_error" and (item.topic, item.message)
 
 
+def _withheld(item: Item) -> Hashable:
+    """With no answer to review, it is the topic's files that wait for the staff."""
+    return item.status == "needs_review" and not item.answer and (item.topic, item.message)
+
+
 def _review(item: Item) -> Hashable:
-    waiting = item.status == "needs_review" and item.max_score
+    waiting = item.status == "needs_review" and item.answer and item.max_score
     return waiting and (item.topic, item.id, item.answer.strip())
 
 

@@ -9,10 +9,10 @@ from grader.reports.maths import mathml
 from grader.reports.options import Options
 from grader.reports.rendering import fill, frame
 from grader.reports.wording import sentence, verbatim
-from grader.results import Item, Line
+from grader.results import UNSETTLED, Item, Line
 
 _TEMPLATE = "items.html"
-_NOT_JUDGED = ("not_started", "blocked", "grader_error")
+_NOT_JUDGED = ("not_started", "blocked", *UNSETTLED)
 
 
 def authored(item: Item) -> Item:
@@ -36,6 +36,8 @@ def card(items: tuple[Item, ...], options: Options = ()) -> str:
     if first.kind != "code":
         parts = frame(_TEMPLATE, "question", authored(first))
         listed = fill(frame(_TEMPLATE, "options", options, first.chosen)) if options else ""
+        if first.lines and not first.chosen:
+            return fill(parts, listed + _lines(first.lines), _observed(_without_remarks(first)))
         return fill(parts, listed + _answer(first), _observed(first))
     many = len(items) > 1
     one_message = first.status in _NOT_JUDGED or (many and bool(raised(first)))
@@ -67,9 +69,6 @@ def _observed(item: Item) -> str:
 
 
 def _answer(item: Item) -> str:
-    if item.lines and (item.kind == "derivation" or not item.chosen):
-        lines = [_line(line, line.message != item.message) for line in item.lines]
-        return fill(frame(_TEMPLATE, "lines"), "".join(lines))
     if not item.answer:
         return ""
     typed, understood = item.answer.strip(), ", ".join(item.chosen)
@@ -77,8 +76,18 @@ def _answer(item: Item) -> str:
     return fill(frame(_TEMPLATE, "answer"), verbatim(text))
 
 
-def _line(line: Line, with_message: bool) -> str:
+def _without_remarks(item: Item) -> Item:
+    """The message often ends with the remark that already stands beside one of the lines."""
+    remarks = (line.message for line in item.lines if line.message)
+    repeated = next((remark for remark in remarks if item.message.endswith(remark)), "")
+    return replace(item, message=item.message.removesuffix(repeated).rstrip(": "))
+
+
+def _lines(lines: tuple[Line, ...]) -> str:
+    return fill(frame(_TEMPLATE, "lines"), "".join(map(_line, lines)))
+
+
+def _line(line: Line) -> str:
     typeset = mathml(line.latex, True) if line.latex else None
     parts = frame(_TEMPLATE, "line", line.status, bool(typeset))
-    remark = message(line.message) if with_message else ""
-    return fill(parts, typeset or "", verbatim(line.text), remark)
+    return fill(parts, typeset or "", verbatim(line.text), message(line.message))

@@ -207,11 +207,11 @@ def _section(topic: Topic, items: Sequence[Item], marked: bool) -> Section:
 def _cause(item: Item) -> object:
     if item.kind != "code":
         return item.kind, item.id
-    if item.status in ("blocked", "grader_error"):
+    if item.status == "blocked" or item.status in UNSETTLED:
         return item.status, item.message
     if item.status == "not_started":
         return item.status, item.function
-    if item.mistake and item.status not in UNSETTLED:
+    if item.mistake:
         return "mistake", item.mistake, item.function
     if error := raised(item):
         return error

@@ -98,6 +98,13 @@ def test_grades_lead_and_the_ungraded_are_left_out(out, course):
     assert "b 30 / 50" in text and "c ungraded" in text and "absent ungraded" in text
 
 
+def test_a_withheld_topic_is_one_entry_and_not_answers_to_review(out, course):
+    items = [item(f"c{n}", "needs_review", message="Not graded yet.") for n in range(5)]
+    text = report(out, course, [result("a", *items)])
+    assert "1 Work held back" in text and "Answers to review" not in text
+    assert (out / "students/a.html").read_text("utf-8").count("Not graded yet.") == 1
+
+
 def test_one_broken_check_does_not_hide_the_distribution(out, course):
     items = item("a"), item("b", "failed"), item("c", "grader_error", max_score=8.0)
     assert "Settled marks so far Median 50%" in report(out, course, [result("a", *items)])

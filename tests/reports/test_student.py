@@ -101,6 +101,13 @@ def test_every_status_has_words(course):
     assert "Timed out Q-timed_out" in text and "Broken step" in text
 
 
+def test_a_remark_stands_once_beside_its_line(course):
+    lines = (Line("a", "a", "sound"), Line("= b", "= b", "broken", "The sign flips."))
+    steps = item("d", "partial", kind="derivation", lines=lines, message="Line 2. The sign flips.")
+    results = page_of(course, steps).partition("Results")[2]
+    assert results.endswith("= b The sign flips. Broken step Line 2.")
+
+
 def test_a_choice_is_shown_with_its_options_and_no_key(course):
     text = page_of(course, item("quiz0", "failed", kind="quiz", answer="B)", chosen=("b",)))
     assert "(a) It shrinks to zero. (b) It grows." in text and "B) (read as b)" in text
