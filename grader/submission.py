@@ -16,3 +16,4 @@ class Submission(Struct, frozen=True, kw_only=True):
     name: str = ""
     submitted_at: datetime | None = None  # naive where the LMS gives no zone
     late: bool = False  # the LMS's own flag
+    serial: int | None = None  # the LMS's own rising number, where it gives no time

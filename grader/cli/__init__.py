@@ -11,10 +11,12 @@ from grader.cli import commands
 from grader.errors import GraderError, InputError
 
 
-class _Failure(click.ClickException):
-    def __init__(self, message: str, status: int) -> None:
-        super().__init__(message)
-        self.exit_code = status
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _OwnFailure(click.ClickException):
+    exit_code = 3
 
 
 class _Commands(click.Group):
@@ -31,14 +33,14 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            raise _Failure(str(error), 2) from error
+            raise _BadInput(str(error)) from error
         except GraderError as error:
-            raise _Failure(str(error), 3) from error
+            raise _OwnFailure(str(error)) from error
         except BrokenPipeError:
             raise
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            raise _Failure(f"{place}{error.strerror or error}.", 3) from error
+            raise _OwnFailure(f"{place}{error.strerror or error}.") from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

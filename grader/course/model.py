@@ -64,6 +64,10 @@ class Topic(Struct, frozen=True, kw_only=True):
     def mistakes(self) -> Path:
         return self.solution / "mistakes.py"
 
+    @property
+    def waivers(self) -> Path:
+        return self.solution / "waivers.toml"
+
 
 class Unit(Struct, frozen=True, forbid_unknown_fields=True):
     title: str

@@ -130,6 +130,7 @@ def _submission(attempt: Attempt, placement: Placement) -> Submission:
         name=attempt.name,
         submitted_at=attempt.time,
         late=attempt.late,
+        serial=attempt.serial,
     )
 
 

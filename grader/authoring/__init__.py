@@ -1,0 +1,1 @@
+"""Tools for a course's authors: generate, verify, audit and scaffold."""

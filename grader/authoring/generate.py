@@ -1,0 +1,33 @@
+"""The files in `exercises/` that are made from those in `solutions/`."""
+
+from pathlib import Path
+
+from grader.course import Topic
+from grader.course.stubs import make_stub
+from grader.questions import load_questions, render_worksheet, student_copy
+from grader.text import read_text, write_text
+
+
+def generated_files(topic: Topic) -> dict[Path, str]:
+    files = {topic.stub: make_stub(read_text(topic.reference), topic.reference)}
+    if topic.questions.is_file():
+        questions = load_questions(topic)
+        files[topic.worksheet] = render_worksheet(topic, questions)
+        files[topic.exercise / "questions.json"] = student_copy(questions)
+    return files
+
+
+def stale_files(topic: Topic) -> dict[Path, str]:
+    """The generated files that are missing or out of date, with what they should hold."""
+    return {
+        path: text
+        for path, text in generated_files(topic).items()
+        if not path.is_file() or read_text(path) != text
+    }
+
+
+def regenerate(topic: Topic) -> list[Path]:
+    stale = stale_files(topic)
+    for path, text in stale.items():
+        write_text(path, text)
+    return list(stale)

@@ -1,0 +1,150 @@
+"""Proves a course sound, by grading its own references, stubs and mistakes."""
+
+import ast
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from grader.authoring.generate import generated_files, stale_files
+from grader.authoring.trials import run_trials
+from grader.checks.mistakes import Mistake, load_mistakes, mistake_error, mistaken_source
+from grader.course import Course, Topic
+from grader.course.stubs import make_stub
+from grader.errors import InputError
+from grader.grading.tasks import Task
+from grader.questions import fill_worksheet, load_questions, model_answers, verify_questions
+from grader.results import Item, TopicResult, total
+from grader.text import read_text
+
+
+@dataclass(frozen=True)
+class Verdict:
+    topic: Topic
+    problems: list[str]
+    summary: str
+
+
+@dataclass(frozen=True)
+class _Trial:
+    task: Task
+    problems: Callable[[TopicResult], Iterator[str]]
+
+
+def verify(
+    course: Course,
+    topics: Sequence[Topic],
+    jobs: int | None,
+    progress: Callable[[int, int], None],
+) -> list[Verdict]:
+    problems: dict[str, list[str]] = {topic.id: [] for topic in topics}
+    trials: list[_Trial] = []
+    for topic in topics:
+        try:
+            problems[topic.id] += _static_problems(topic)
+            trials += _trials(topic)
+        except InputError as error:
+            problems[topic.id].append(str(error))
+    results = run_trials(course, [trial.task for trial in trials], jobs, progress)
+    by_topic: dict[str, list[TopicResult]] = {topic.id: [] for topic in topics}
+    for trial, result in zip(trials, results, strict=True):
+        by_topic[result.topic].append(result)
+        problems[result.topic] += trial.problems(result)
+    return [Verdict(t, problems[t.id], _summary(by_topic[t.id])) for t in topics]
+
+
+def _summary(results: Sequence[TopicResult]) -> str:
+    if not results:
+        return ""
+    reference, _stub, *mistakes = results
+    checks = sum(item.kind == "code" for item in reference.items)
+    points = total(item.max_score for item in reference.items)
+    questions = len(reference.items) - checks
+    return f"{checks} checks, {questions} questions, {len(mistakes)} mistakes, {points:g} points"
+
+
+def _static_problems(topic: Topic) -> Iterator[str]:
+    for path in stale_files(topic):
+        yield f"{path}: missing or out of date. Run `grade generate --topic {topic.id}`."
+    yield from verify_questions(topic, load_questions(topic))
+
+
+def _trials(topic: Topic) -> list[_Trial]:
+    """The reference, the stub, then each mistake."""
+    code, sheet = topic.stub.name, topic.worksheet.name
+    source = read_text(topic.reference)
+    blank = {path.name: text for path, text in generated_files(topic).items()}
+    solved = {code: source}
+    if sheet in blank:
+        solved[sheet] = fill_worksheet(blank[sheet], model_answers(load_questions(topic), None))
+    return [
+        _Trial(Task(topic=topic.id, files=solved), partial(_reference_problems, topic)),
+        _Trial(Task(topic=topic.id, files=blank), partial(_stub_problems, topic)),
+        *(
+            _Trial(
+                Task(topic=topic.id, files={code: mistaken_source(topic, mistake, source)}),
+                partial(_mistake_problems, topic, mistake),
+            )
+            for mistake in load_mistakes(topic)
+        ),
+    ]
+
+
+def _reference_problems(topic: Topic, result: TopicResult) -> Iterator[str]:
+    for item in result.items:
+        if item.status != "passed":
+            problem = f"the reference is {item.status} on `{item.id}`. {item.message}"
+            yield f"{_file_of(topic, item)}: {problem}"
+    for warning in result.warnings:
+        yield f"{topic.reference}: {warning}"
+    checked = {item.function for item in result.items if item.max_score}
+    for name in unfinished_functions(topic):
+        if name not in checked:
+            yield f'{topic.reference}: nothing marks `{name}`. Add a @check("{name}").'
+
+
+def unfinished_functions(topic: Topic) -> list[str]:
+    """The functions and classes that the stub leaves to the student."""
+    stub = make_stub(read_text(topic.reference), topic.reference)
+    return [
+        node.name
+        for node in ast.parse(stub).body
+        if isinstance(node, ast.FunctionDef | ast.ClassDef)
+        and "raise NotImplementedError" in ast.unparse(node)
+        and not node.name.startswith("_")
+    ]
+
+
+def _stub_problems(topic: Topic, result: TopicResult) -> Iterator[str]:
+    for item in result.items:
+        if item.score or item.status not in ("not_started", "blocked"):
+            yield (
+                f"{_file_of(topic, item)}: the untouched stub is {item.status} on `{item.id}`. It"
+                f" should be not started: look at the solution markers. {item.message}"
+            )
+
+
+def _mistake_problems(topic: Topic, mistake: Mistake, result: TopicResult) -> Iterator[str]:
+    own = [item for item in result.items if item.function == mistake.function]
+    lost = [item for item in own if item.status != "passed" and item.max_score]
+    named = {item.mistake for item in own if item.mistake}
+    if errors := [item for item in own if item.status == "grader_error"]:
+        problem = f"breaks the check `{errors[0].id}`: {errors[0].message}"
+    elif not lost:
+        problem = f"passes every check of `{mistake.function}`. Add a check that catches it."
+    elif others := named - {mistake.id}:
+        problem = f"is named as `{min(others)}`. Add a check on which their results differ."
+    elif not named:
+        problem = (
+            f"is caught (`{lost[0].id}` is {lost[0].status}) but not named. It must return or"
+            " raise something that differs from the reference by more than its `tolerance`."
+        )
+    else:
+        return
+    yield str(mistake_error(topic, mistake, problem))
+
+
+def _file_of(topic: Topic, item: Item) -> Path:
+    if item.kind != "code":
+        return topic.questions
+    return topic.hidden_checks if item.hidden else topic.public_checks

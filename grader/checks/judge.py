@@ -1,0 +1,252 @@
+"""Runs one topic's checks on one program, and turns how each ended into an item."""
+
+import linecache
+import traceback
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from grader import sandbox
+from grader.checks.contracts import UNSTATED, Contract, read_contracts
+from grader.checks.mistakes import load_mistakes, load_module, mistaken_source
+from grader.checks.plugin import Subject
+from grader.checks.recognise import Lineup, Suspect, behaviour
+from grader.checks.student import Call, Callee, Student, StudentFault, Transcript
+from grader.checks.suite import Check, Suite
+from grader.course import Limits, Topic
+from grader.errors import InputError
+from grader.results import Item, Status
+from grader.sandbox import Fault, Faulted, LocalProgram, Program, SandboxError
+from grader.text import read_text
+
+_FAULT_STATUS: dict[str, Status] = {
+    "missing": "not_started",
+    "not_started": "not_started",
+    "timed_out": "timed_out",
+    "memory": "crashed",
+    "crashed": "crashed",
+}
+_LONGEST_TEXT = 2000
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    item: Item
+    calls: Sequence[Call] = ()
+
+
+class Judge:
+    """Everything that one topic's code is judged by, loaded once for a whole class."""
+
+    def __init__(self, topic: Topic, suite: Suite, limits: Limits) -> None:
+        self.topic = topic
+        self.checks = suite.checks[topic.id]
+        self._suite = suite
+        self._limits = limits
+        self._reference_errors: dict[tuple[str, int], str | None] = {}
+
+    @cached_property
+    def contracts(self) -> Mapping[str, Contract]:
+        path = self.topic.reference if self.topic.reference.is_file() else self.topic.stub
+        return read_contracts(read_text(path), path)
+
+    def not_handed_in(self) -> list[Item]:
+        message = f"There is no file {self.topic.id}.py."
+        return [self._item(check, "not_started", message) for check in self.checks]
+
+    def judge(self, program: Program, seed: int) -> list[Item]:
+        outcomes: dict[str, _Outcome] = {}
+        timed_out: set[str] = set()
+        for check in self.checks:
+            function, after = check.settings.function, check.settings.after
+            if function in timed_out:
+                message = f"Not run, because `{function}` ran out of time on an earlier check."
+                outcome = _Outcome(self._item(check, "blocked", message))
+            elif after and outcomes[after].item.status != "passed":
+                outcome = _Outcome(self._held_back(check, outcomes[after].item))
+            else:
+                outcome = self._attempt(check, program, seed)
+            if outcome.item.status == "timed_out":
+                timed_out.add(function)
+            outcomes[check.id] = outcome
+        return self._with_mistakes(list(outcomes.values()))
+
+    def first_failure(
+        self, program: Program, seed: int, lead: str | None, cpu_seconds: float | None
+    ) -> list[Item]:
+        """The first item that does not pass, if any, trying the checks of `lead` first."""
+        for check in sorted(self.checks, key=lambda check: check.settings.function != lead):
+            item = self._attempt(check, program, seed, cpu_seconds).item
+            if item.status != "passed":
+                return [item]
+        return []
+
+    def _held_back(self, check: Check, earlier: Item) -> Item:
+        if earlier.status in ("not_started", "grader_error"):
+            return self._item(check, earlier.status, earlier.message)
+        return self._item(check, "blocked", f"Not run until this check passes: {earlier.title}")
+
+    def _attempt(
+        self, check: Check, program: Program, seed: int, cpu_seconds: float | None = None
+    ) -> _Outcome:
+        settings = check.settings
+        transcript = Transcript()
+        try:
+            program.begin(
+                sandbox.Limits(
+                    cpu_seconds=settings.cpu_seconds or cpu_seconds or self._limits.cpu_seconds,
+                    memory_mb=settings.memory_mb or self._limits.memory_mb,
+                )
+            )
+        except SandboxError as problem:
+            return _Outcome(self._item(check, "grader_error", f"The sandbox failed: {problem}"))
+        error = self._run(check, program, transcript, seed)
+        return _Outcome(self._verdict(check, error, transcript, seed), transcript.calls)
+
+    def _run(
+        self, check: Check, program: Callee, transcript: Transcript, seed: int
+    ) -> BaseException | None:
+        settings = check.settings
+        allowed = (settings.function, *settings.uses)
+        student = Student(
+            program, self.contracts, transcript, allowed=allowed, in_place=settings.in_place
+        )
+        reference = None
+        if check.hidden and self._reference:
+            reference = Student(self._reference, self.contracts, in_place=settings.in_place)
+        with np.errstate(all="ignore"):
+            return self._suite.run(check, Subject(student, reference, seed))
+
+    def _verdict(
+        self, check: Check, error: BaseException | None, transcript: Transcript, seed: int
+    ) -> Item:
+        fault = transcript.fault
+        if fault is None and isinstance(error, StudentFault | Faulted):
+            fault = error.fault
+        if error is None and fault is None and transcript.calls:
+            return self._item(check, "passed")
+        ours = SandboxError | InputError | pytest.skip.Exception | pytest.xfail.Exception
+        if isinstance(error, ours | MemoryError | OSError) or not transcript.calls:
+            return self._item(check, "grader_error", _check_problem(check, error))
+        if fault and fault.kind != "raised":
+            return self._faulted(check, fault, transcript)
+        if problem := self._reference_error(check, seed):
+            return self._item(check, "grader_error", f"The reference fails too. {problem}")
+        if fault:
+            return self._faulted(check, fault, transcript)
+        assert error is not None
+        message = f"{_observation(check, error)}\n{self._last_call(transcript)}"
+        return replace(self._item(check, "failed", message), output=_printed(transcript))
+
+    def _faulted(self, check: Check, fault: Fault, transcript: Transcript) -> Item:
+        function = check.settings.function
+        status = _FAULT_STATUS.get(fault.kind, "failed")
+        if fault.kind == "not_started" and fault.origin not in (None, function):
+            message = f"`{function}` needs `{fault.origin}`, which is not started."
+            return self._item(check, "blocked", message)
+        if status == "not_started":
+            return self._item(check, status, fault.message)
+        message = fault.message[:_LONGEST_TEXT]
+        if fault.kind not in ("syntax", "forbidden"):
+            message += f"\n{self._last_call(transcript)}"
+        item = self._item(check, status, message)
+        return replace(item, traceback=fault.traceback, output=_printed(transcript))
+
+    def _last_call(self, transcript: Transcript) -> str:
+        call = transcript.calls[-1]
+        return f"Last call: {call.describe(self.contracts.get(call.function, UNSTATED))}"
+
+    def _reference_error(self, check: Check, seed: int) -> str | None:
+        """Why the reference fails this check. If it does, a student's failure proves nothing."""
+        key = check.id, seed
+        if self._reference and key not in self._reference_errors:
+            error = self._run(check, self._reference, Transcript(), seed)
+            self._reference_errors[key] = _check_problem(check, error) if error else None
+        return self._reference_errors.get(key)
+
+    def _with_mistakes(self, outcomes: list[_Outcome]) -> list[Item]:
+        items = {outcome.item.id: outcome.item for outcome in outcomes}
+        failed = [outcome for outcome in outcomes if outcome.item.status == "failed"]
+        for function in {outcome.item.function or "" for outcome in failed}:
+            own = {o.item.id: [c for c in o.calls if c.function == function] for o in outcomes}
+            failures = [outcome for outcome in failed if outcome.item.function == function]
+            signature = behaviour([outcome.calls[-1] for outcome in failures])
+            lineup = self._lineup(function, [call for calls in own.values() for call in calls])
+            for outcome in failures:
+                item = replace(outcome.item, signature=signature)
+                if mistake := lineup and lineup.explain(own[item.id]):
+                    item = replace(
+                        item, mistake=mistake.id, mistake_title=mistake.title, hint=mistake.hint
+                    )
+                items[item.id] = item
+        return list(items.values())
+
+    def _lineup(self, function: str, calls: Sequence[Call]) -> Lineup | None:
+        if self._reference is None:
+            return None
+        suspects = [suspect for suspect in self._suspects if suspect.mistake.function == function]
+        return Lineup(calls, self.contracts.get(function, UNSTATED), self._reference, suspects)
+
+    @cached_property
+    def _reference(self) -> LocalProgram | None:
+        path = self.topic.reference
+        return LocalProgram(load_module(read_text(path), path)) if path.is_file() else None
+
+    @cached_property
+    def _suspects(self) -> list[Suspect]:
+        path = self.topic.reference
+        source = read_text(path)
+        return [
+            Suspect(m, LocalProgram(load_module(mistaken_source(self.topic, m, source), path)))
+            for m in load_mistakes(self.topic)
+        ]
+
+    def _item(self, check: Check, status: Status, message: str = "") -> Item:
+        points = check.settings.points
+        return Item(
+            topic=self.topic.id,
+            id=check.id,
+            kind="code",
+            function=check.settings.function,
+            status=status,
+            score=points if status == "passed" else 0.0,
+            max_score=points,
+            message=message,
+            title=check.title,
+            hidden=check.hidden,
+            advice=check.advice if status in ("failed", "timed_out", "crashed") else "",
+        )
+
+
+def _printed(transcript: Transcript) -> str:
+    return transcript.calls[-1].reply.output
+
+
+def _line_in(check: Check, error: BaseException) -> int:
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == str(check.path)]
+    return lines[-1] if lines else check.line
+
+
+def _observation(check: Check, error: BaseException) -> str:
+    """What the check saw wrong, given that the reference passes it."""
+    try:
+        text = str(error)[:_LONGEST_TEXT]
+    except ValueError:  # it quotes an integer too long to print
+        text = ""
+    if not isinstance(error, AssertionError | pytest.fail.Exception):
+        return f"The check could not use the result ({type(error).__name__}: {text})."
+    if text.startswith("DID NOT RAISE"):
+        return f"No error was raised, where the docstring asks for one ({text})."
+    line = linecache.getline(str(check.path), _line_in(check, error)).strip()
+    return text or f"This does not hold: {line.removeprefix('assert ')}"
+
+
+def _check_problem(check: Check, error: BaseException | None) -> str:
+    if error is None:
+        return f"{check.path.name}:{check.line}: the check never calls the student's code."
+    return f"{check.path.name}:{_line_in(check, error)}: {type(error).__name__}: {error}"

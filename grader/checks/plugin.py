@@ -1,0 +1,99 @@
+"""The pytest plugin that gives checks their fixtures, under `grade` and under plain pytest."""
+
+import importlib.util
+import sys
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+import pytest
+
+from grader.checks.contracts import read_contracts
+from grader.checks.marker import settings_of
+from grader.checks.student import DebuggedStudent, Student
+from grader.sandbox import LocalProgram
+from grader.text import read_text
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Whose code the next check runs on. Under plain pytest there is none."""
+
+    student: Student
+    reference: Student | None
+    seed: int
+
+
+SUBJECT = pytest.StashKey[Subject]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("course_seed", "the seed of the `rng` fixture, as in course.toml", default="0")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "check: an mlgrade check, made by grader.checks.check")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    for item in items:
+        if settings := settings_of(item):
+            item.extra_keyword_matches.add(settings.function)  # so `-k function` selects it
+
+
+@pytest.fixture
+def student(request: pytest.FixtureRequest) -> Student:
+    """The student's functions."""
+    if subject := request.config.stash.get(SUBJECT, None):
+        return subject.student
+    return _beside_the_check(request)
+
+
+@pytest.fixture
+def reference(request: pytest.FixtureRequest) -> Student:
+    """The reference's functions. For hidden checks only."""
+    subject = request.config.stash.get(SUBJECT, None)
+    if subject is None:
+        return _beside_the_check(request)
+    if subject.reference is None:
+        raise LookupError("a public check cannot use `reference`: students do not have it")
+    return subject.reference
+
+
+@pytest.fixture
+def rng(request: pytest.FixtureRequest) -> np.random.Generator:
+    """A generator that depends on the course's seed and the check, and is the same for everyone."""
+    subject = request.config.stash.get(SUBJECT, None)
+    seed = subject.seed if subject else int(request.config.getini("course_seed"))
+    name = f"{request.path.parent.name}/{request.node.name}"
+    return np.random.default_rng([abs(seed), zlib.crc32(name.encode())])
+
+
+def _beside_the_check(request: pytest.FixtureRequest) -> Student:
+    folder = request.path.parent
+    path = folder / f"{folder.name}.py"
+    request.getfixturevalue("monkeypatch").syspath_prepend(folder)
+    settings = settings_of(request.node)
+    return DebuggedStudent(
+        LocalProgram(_imported(path)),
+        read_contracts(read_text(path), path),
+        in_place=bool(settings and settings.in_place),
+    )
+
+
+def _imported(path: Path) -> ModuleType:
+    module = sys.modules.get(path.stem)
+    if module and module.__file__ == str(path):
+        return module
+    spec = importlib.util.spec_from_file_location(path.stem, path)
+    assert spec and spec.loader
+    module = sys.modules[path.stem] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[path.stem]
+        raise
+    return module

@@ -1,0 +1,160 @@
+"""Names a student's mistake by replaying their calls on each named wrong version."""
+
+import hashlib
+import signal
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from grader.checks.compare import Mismatch, as_numbers, difference
+from grader.checks.contracts import Contract
+from grader.checks.mistakes import Mistake
+from grader.checks.student import Call, Callee, snapshot
+from grader.sandbox import Fault, Returned
+
+# Less than all, because a contract leaves some choices free and the student may choose otherwise.
+_LEAST_AGREEMENT = 2 / 3
+_REPLAY_CPU_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Suspect:
+    mistake: Mistake
+    program: Callee
+
+
+class Lineup:
+    """One function's calls from one submission, set against the reference and the mistakes."""
+
+    def __init__(
+        self,
+        calls: Sequence[Call],
+        contract: Contract,
+        reference: Callee,
+        suspects: Sequence[Suspect],
+    ) -> None:
+        self._calls = calls
+        self._contract = contract
+        self._reference = reference
+        self._suspects = suspects
+        self._replies: dict[tuple[int, int], Returned | Fault | None] = {}
+
+    def explain(self, failed: Sequence[Call]) -> Mistake | None:
+        """The mistake that accounts for a failed check's calls and best fits all the others."""
+        fits = {
+            number: self._fit(suspect)
+            for number, suspect in enumerate(self._suspects)
+            if failed
+            and self._agrees(suspect, failed[-1])
+            and any(self._tells(suspect, call) and self._agrees(suspect, call) for call in failed)
+        }
+        best = max(fits, key=fits.__getitem__, default=None)
+        if best is None or min(fits[best]) < _LEAST_AGREEMENT:
+            return None
+        return self._suspects[best].mistake
+
+    def _fit(self, suspect: Suspect) -> tuple[float, float]:
+        """The share of calls that agree: of all, and of those in which the mistake shows."""
+        agreed = [self._agrees(suspect, call) for call in self._calls]
+        telling = [
+            agrees
+            for agrees, call in zip(agreed, self._calls, strict=True)
+            if self._tells(suspect, call)
+        ]
+        return sum(agreed) / len(agreed), sum(telling) / len(telling)
+
+    def _agrees(self, suspect: Suspect, call: Call) -> bool:
+        return self._same(call.reply, self._replay(suspect.program, call), suspect.mistake)
+
+    def _tells(self, suspect: Suspect, call: Call) -> bool:
+        right, wrong = self._replay(self._reference, call), self._replay(suspect.program, call)
+        return not self._same(right, wrong, suspect.mistake)
+
+    def _replay(self, program: Callee, call: Call) -> Returned | Fault | None:
+        key = id(program), id(call)
+        if key not in self._replies:
+            try:
+                with _cpu_limit(_REPLAY_CPU_SECONDS), np.errstate(all="ignore"):
+                    reply = program.call(call.function, snapshot(call.args), snapshot(call.kwargs))
+            except (Exception, _Overrun):  # naming is a courtesy, and must never cost a mark
+                reply = None
+            self._replies[key] = reply
+        return self._replies[key]
+
+    def _same(
+        self, first: Returned | Fault | None, second: Returned | Fault | None, mistake: Mistake
+    ) -> bool:
+        if isinstance(first, Fault) and isinstance(second, Fault):
+            return first.kind == second.kind == "raised" and first.error_type == second.error_type
+        if not (isinstance(first, Returned) and isinstance(second, Returned)):
+            return False
+        if first.changed.keys() != second.changed.keys():
+            return False
+        try:
+            with np.errstate(all="ignore"):
+                ours, theirs = (self._comparable(r.value, mistake) for r in (first, second))
+                return not difference(ours, theirs, "", mistake.tolerance, mistake.tolerance)
+        except Exception:  # an author's summary may not fit what a student returned
+            return False
+
+    def _comparable(self, value: Any, mistake: Mistake) -> Any:
+        try:
+            value = self._contract.convert(value, "the result")
+        except Mismatch:
+            return value
+        return mistake.summary(value) if mistake.summary else value
+
+
+def behaviour(calls: Sequence[Call]) -> str:
+    """A digest that programs share when they answer these calls alike, up to rounding."""
+    digest = hashlib.blake2b(digest_size=8)
+    for call in calls:
+        reply = call.reply
+        if isinstance(reply, Fault):
+            digest.update(f"{reply.kind} {reply.error_type}".encode(errors="replace"))
+        else:
+            digest.update(_rounded(reply.value) + repr(sorted(map(str, reply.changed))).encode())
+    return digest.hexdigest()
+
+
+def _rounded(value: Any) -> bytes:
+    if (array := as_numbers(value)) is not None:
+        with np.errstate(all="ignore"):
+            coarse = np.round(np.nan_to_num(array, nan=-1e30), 9).astype(np.float32) + 0
+        return repr(array.shape).encode() + coarse.tobytes()
+    if isinstance(value, Mapping):
+        return b"".join(sorted(_rounded(key) + _rounded(part) for key, part in value.items()))
+    if isinstance(value, set | frozenset):
+        return b"".join(sorted(map(_rounded, value)))
+    if isinstance(value, tuple | list):
+        return b"".join(map(_rounded, value))
+    if isinstance(value, int):
+        return hex(value).encode()
+    return (value if isinstance(value, str) else type(value).__name__).encode(errors="replace")
+
+
+class _Overrun(BaseException):
+    pass
+
+
+@contextmanager
+def _cpu_limit(seconds: float) -> Iterator[None]:
+    """Stop a wrong version that loops for ever on some student's inputs, where the system can."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        yield
+        return
+
+    def overrun(*_: object) -> None:
+        raise _Overrun
+
+    previous = signal.signal(signal.SIGVTALRM, overrun)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)

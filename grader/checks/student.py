@@ -1,0 +1,148 @@
+"""The object behind the `student` fixture: each call goes to the student's program."""
+
+import builtins
+import copy
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any, Protocol
+
+import numpy as np
+
+from grader.checks.compare import Mismatch, latest_arguments
+from grader.checks.contracts import UNSTATED, Contract
+from grader.checks.wording import show
+from grader.sandbox import Fault, Returned
+
+# A check's first and last few calls are enough to recognise a mistake by.
+_KEPT_AT_EACH_END = 3
+
+
+class Callee(Protocol):
+    def call(
+        self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Returned | Fault: ...
+
+
+class StudentFault(Exception):
+    """The student's function gave no result."""
+
+    fault: Fault
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    reply: Returned | Fault
+
+    def describe(self, contract: Contract) -> str:
+        named = contract.named(self.args, self.kwargs)
+        return f"{self.function}({', '.join(f'{k}={show(v)}' for k, v in named.items())})"
+
+
+@dataclass
+class Transcript:
+    """What passed between one check and the student's code."""
+
+    calls: list[Call] = field(default_factory=list)
+    fault: Fault | None = None  # one that the check may not catch and carry on from
+
+    def add(self, call: Call) -> None:
+        if len(self.calls) == 2 * _KEPT_AT_EACH_END:
+            del self.calls[_KEPT_AT_EACH_END]
+        self.calls.append(call)
+
+
+class Student:
+    """`student.f(x)` calls the student's `f`, and raises if that breaks the stub's contract."""
+
+    def __init__(
+        self,
+        program: Callee,
+        contracts: Mapping[str, Contract],
+        transcript: Transcript | None = None,
+        *,
+        allowed: Collection[str] | None = None,
+        in_place: bool = False,
+    ) -> None:
+        self._program = program
+        self._contracts = contracts
+        self._transcript = transcript or Transcript()
+        self._allowed = allowed
+        self._in_place = in_place
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if self._allowed is not None and name not in self._allowed:
+            raise AttributeError(
+                f"this check calls `{name}`, which its marker does not name. Judge one function"
+                f' at a time, or add uses=("{name}",) to @check.'
+            )
+        return partial(self._call, name)
+
+    def _call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        __tracebackhide__ = True
+        contract = self._contracts.get(name, UNSTATED)
+        before = snapshot(args), snapshot(kwargs)
+        reply = self._program.call(name, args, kwargs)
+        self._transcript.add(Call(name, *before, reply))
+        if isinstance(reply, Fault):
+            if reply.kind != "raised":
+                self._transcript.fault = reply
+            raise self._exception(reply)
+        latest_arguments.set(contract.named(args, kwargs))
+        for key, value in reply.changed.items():
+            if not self._in_place:
+                raise Mismatch(
+                    f"`{name}` changed its argument `{contract.name_of(key)}`, which the caller"
+                    " still needs. Work on a copy: `+=` and `x[i] = ...` write to the original."
+                )
+            _overwrite(args[key] if isinstance(key, int) else kwargs[key], value)
+        return contract.convert(snapshot(reply.value), "the result")
+
+    def _exception(self, fault: Fault) -> BaseException:
+        error = _fault_class(fault.error_type if fault.kind == "raised" else "")(fault.message)
+        error.fault = fault
+        return error
+
+
+class DebuggedStudent(Student):
+    """For plain pytest: the student's own exception comes through, so that `--pdb` stops in it."""
+
+    def _exception(self, fault: Fault) -> BaseException:
+        return fault.exception or Mismatch(fault.message)
+
+
+def snapshot(value: Any) -> Any:
+    """A copy of the data in `value` that shares its callbacks and handles."""
+    if type(value) is np.ndarray:
+        return value.copy()
+    if type(value) in (tuple, list):
+        return type(value)(map(snapshot, value))
+    if type(value) is dict:
+        return {key: snapshot(part) for key, part in value.items()}
+    return copy.deepcopy(value) if isinstance(value, np.random.Generator | set) else value
+
+
+def _overwrite(target: Any, value: Any) -> None:
+    if isinstance(target, np.ndarray | list):
+        target[... if isinstance(target, np.ndarray) else slice(None)] = value  # type: ignore[index]
+    elif isinstance(target, tuple):
+        for part, new in zip(target, value, strict=True):
+            _overwrite(part, new)
+    elif isinstance(target, dict | set):
+        target.clear()
+        target.update(value)
+
+
+@cache
+def _fault_class(error_type: str) -> type[StudentFault]:
+    """A StudentFault that `pytest.raises(ValueError)` and its like also catch."""
+    base = getattr(np.linalg if error_type == "LinAlgError" else builtins, error_type, None)
+    catchable = ValueError, TypeError, LookupError, ArithmeticError, RuntimeError
+    if isinstance(base, type) and issubclass(base, catchable) and "Unicode" not in error_type:
+        return type(error_type, (StudentFault, base), {})
+    return StudentFault

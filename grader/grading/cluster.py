@@ -1,0 +1,132 @@
+"""Runs a job on Dask workers, which share no disk with the coordinator or with each other."""
+
+import atexit
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.course import load_course
+from grader.errors import GraderError, InputError
+from grader.grading.keys import engine_digest, files_in
+from grader.grading.tasks import Job, Task
+from grader.grading.workers import Results, Worker
+from grader.results import TopicResult
+
+_BATCH = 8  # Dask spends about as long on a task as one submission takes to grade
+_BATCHES_IN_FLIGHT = 512
+_CONNECT_SECONDS = 15
+_WAIT_FOR_WORKERS_SECONDS = 60
+
+
+class Shipment(Struct, frozen=True):
+    """A job with its course, as sent to each machine once."""
+
+    id: str
+    job: Job
+    engine: str
+    course_files: dict[str, bytes]
+
+
+def grade_on_cluster(job: Job, tasks: Sequence[Task], address: str) -> Results:
+    """Yield each task's position and result as it finishes. Dask reruns a lost worker's share."""
+    with _connected(address) as client:
+        from distributed import KilledWorker, as_completed
+
+        shipment = Shipment(uuid4().hex, job, engine_digest(), _course_files(job))
+        # A task, unlike scattered data, is made again if the worker that held it dies.
+        shipped = client.submit(replace, shipment, pure=False)
+        starts = iter(range(0, len(tasks), _BATCH))
+
+        def submit(count: int) -> list[Any]:
+            return [
+                client.submit(_grade, shipped, start, tasks[start : start + _BATCH], pure=False)
+                for start in islice(starts, count)
+            ]
+
+        try:
+            running = as_completed(submit(_BATCHES_IN_FLIGHT))
+            for future in running:
+                yield from future.result()
+                running.update(submit(1))
+        except (KilledWorker, OSError, CancelledError) as error:
+            raise GraderError(
+                f"the cluster at {address} failed ({type(error).__name__}). Results so far are"
+                " saved: run the same command again."
+            ) from error
+        finally:
+            with suppress(OSError, CancelledError):
+                client.run(_release, shipment.id, on_error="ignore")
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError(
+            '--scheduler needs Dask. Install mlgrade with its "dask" extra.'
+        ) from error
+    try:
+        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        message = f"no Dask scheduler answers at {address} ({error}). Check the address and TLS."
+        raise InputError(message) from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_WAIT_FOR_WORKERS_SECONDS)
+        except TimeoutError as error:
+            message = f"the scheduler has no workers. Start some with `dask worker {address}`."
+            raise InputError(message) from error
+        yield client
+
+
+def _course_files(job: Job) -> dict[str, bytes]:
+    course = load_course(Path(job.course))
+    paths = [course.file, *(topic.lesson for topic in course.topics)]
+    for topic in course.select(job.topics):
+        paths += [*files_in(topic.exercise), *files_in(topic.solution)]
+    return {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
+
+
+# The rest runs on the Dask workers: one grading process for each of their threads.
+_held: dict[tuple[str, int], tuple[Worker, Path]] = {}
+
+
+def _grade(shipment: Shipment, start: int, tasks: Sequence[Task]) -> list[tuple[int, TopicResult]]:
+    if shipment.engine != engine_digest():
+        raise InputError("a Dask worker has another version of mlgrade. Install the same on all.")
+    key = shipment.id, threading.get_ident()
+    if key not in _held:
+        # Whatever this thread still holds belongs to a run that was killed, or that can restart it.
+        for stale in [held for held in list(_held) if held[1] == key[1]]:
+            _discard(stale)
+        folder = Path(tempfile.mkdtemp(prefix="mlgrade-course-"))
+        for name, data in shipment.course_files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        _held[key] = Worker(replace(shipment.job, course=str(folder))), folder
+    worker, _ = _held[key]
+    return [(position, worker.grade(task)) for position, task in enumerate(tasks, start)]
+
+
+@atexit.register
+def _release(shipment_id: str | None = None) -> None:
+    for key in [key for key in list(_held) if shipment_id in (None, key[0])]:
+        _discard(key)
+
+
+def _discard(key: tuple[str, int]) -> None:
+    if held := _held.pop(key, None):
+        worker, folder = held
+        worker.abandon()
+        shutil.rmtree(folder, ignore_errors=True)

@@ -1,1 +1,0 @@
-"""Gives plain pytest the fixtures that checks use."""

@@ -1,0 +1,81 @@
+from grader.checks import Mistake
+
+MISTAKES = [
+    Mistake(
+        "stationarity_sign_flipped",
+        "kkt_residuals",
+        title="The constraints' gradients are subtracted",
+        hint="With $g \\le 0$, the Lagrangian is $f + \\lambda^\\top g + \\nu^\\top h$: add both terms.",
+        edits={"+ jac_g.T @ lam + jac_h.T @ nu": "- jac_g.T @ lam - jac_h.T @ nu"},
+    ),
+    Mistake(
+        "negative_lambda_accepted",
+        "kkt_residuals",
+        title="A negative $\\lambda$ is accepted",
+        hint="A wall can only push. The dual residual is the largest $-\\lambda_i$, or 0.",
+        edits={"max([0, *-lam])": "0"},
+    ),
+    Mistake(
+        "nu_forced_non_negative",
+        "kkt_residuals",
+        title="$\\nu$ is required to be non-negative",
+        hint="An equality can push either way, so its multiplier may have either sign.",
+        edits={"*-lam]": "*-lam, *-nu]"},
+    ),
+    Mistake(
+        "complementarity_summed",
+        "kkt_residuals",
+        title="The products $\\lambda_i g_i$ are added up",
+        hint="They can cancel in a sum. Take the largest absolute product.",
+        edits={"max([0, *np.abs(lam * g)])": "abs(lam @ g)"},
+    ),
+    Mistake(
+        "slack_counts_as_violation",
+        "kkt_residuals",
+        title="An inequality with room to spare counts as violated",
+        hint="$g_i < 0$ is fine. Only the equalities need an absolute value.",
+        edits={"[0, *g,": "[0, *np.abs(g),"},
+    ),
+    Mistake(
+        "empty_family_crashes",
+        "kkt_residuals",
+        title="An empty family of constraints is not handled",
+        hint="numpy refuses the maximum of nothing. Give it `initial=0`.",
+        edits={"max([0, *g, *np.abs(h)])": "max(0, g.max(), np.abs(h).max())"},
+    ),
+    Mistake(
+        "complementarity_skipped",
+        "check_kkt",
+        title="Complementary slackness is never reported",
+        hint="Without it, a wall could push from a distance. There are four conditions.",
+        edits={"if residual > tol}": 'if residual > tol} - {"complementarity"}'},
+    ),
+    Mistake(
+        "negative_multipliers_returned",
+        "recover_multipliers",
+        title="A negative $\\lambda$ is returned",
+        hint="Solving the linear system is not enough. If no non-negative $\\lambda$ works, return None.",
+        edits={" and np.all(lam >= -tol)": ""},
+    ),
+    Mistake(
+        "inactive_constraints_used",
+        "recover_multipliers",
+        title="Inactive constraints get multipliers",
+        hint="A wall that is not touched cannot push. Solve with the active rows only.",
+        edits={"np.flatnonzero(g >= -tol)": "range(len(g))"},
+    ),
+    Mistake(
+        "one_least_squares_solution",
+        "recover_multipliers",
+        title="Only one least-squares solution is tried",
+        hint="With dependent gradients there are many solutions. Try subsets of the active constraints.",
+        edits={"_subsets(np.flatnonzero(g >= -tol))": "[np.flatnonzero(g >= -tol)]"},
+    ),
+    Mistake(
+        "first_feasible_guess",
+        "solve_qp_by_active_sets",
+        title="The first feasible guess is accepted",
+        hint="A feasible guess with a negative multiplier is held by a wall that pulls. Keep looking.",
+        edits={"A, lam, nu):": 'A, lam, nu) - {"dual"}:'},
+    ),
+]

@@ -1,0 +1,89 @@
+"""The VC dimension and the VC bound. No function may change its arguments."""
+
+import itertools
+import math
+
+import numpy as np
+
+
+def count_labelings(predictions: np.ndarray) -> int:
+    """How many different labelings the functions give to the points.
+
+    predictions: shape (m, n), one row per function and one column per point, with m >= 1 and
+        n >= 1. Entries are -1 or +1, as integers or floats. n may be in the hundreds.
+
+    Example: [[1, -1], [1, 1], [1, -1]] gives 2.
+    """
+    # BEGIN SOLUTION: count the distinct rows.
+    return len({tuple(row) for row in predictions.tolist()})
+    # END SOLUTION
+
+
+def vc_dimension(predictions: np.ndarray) -> int:
+    """The size of the largest set of columns on which the rows give every possible labeling.
+
+    predictions: as for count_labelings, but with n <= 10 and m <= 200. The set may be any of the
+        columns, adjacent or not. If no single column has both labels, the result is 0.
+
+    Example: [[1, 1, 1], [-1, 1, 1], [-1, -1, 1], [-1, -1, -1]] gives 1.
+    """
+    # BEGIN SOLUTION: for each size, look for some set of columns that is shattered.
+    n = predictions.shape[1]
+    for size in range(1, n + 1):
+        subsets = itertools.combinations(range(n), size)
+        if not any(count_labelings(predictions[:, list(s)]) == 2**size for s in subsets):
+            return size - 1
+    return n
+    # END SOLUTION
+
+
+def sauer_bound(n: int, d: int) -> int:
+    """The sum of the binomial coefficients C(n, i) for i = 0, 1, ..., d, as an exact integer.
+
+    n: from 0 to 2 * 10**9. d: from 0 to 1000, and possibly more than n.
+
+    Example: sauer_bound(10, 3) is 176, and sauer_bound(3, 5) is 8.
+    """
+    # BEGIN SOLUTION: add up the d + 1 terms in integer arithmetic.
+    total = term = 1
+    for i in range(1, d + 1):
+        term = term * (n - i + 1) // i
+        total += term
+    return total
+    # END SOLUTION
+
+
+def vc_bound(n: int, d: int, delta: float) -> float:
+    """The deviation sqrt((8 / n) * ln(4 * sauer_bound(2 * n, d) / delta)).
+
+    n: from 1 to 10**9. d: from 0 to 1000. delta: in (0, 1).
+    The result must be accurate over that whole range. It is not clipped, so it may exceed 1.
+
+    Example: vc_bound(1000, 3, 0.05) is 0.4507.
+    """
+    # BEGIN SOLUTION: take the logarithm of Sauer's bound before any float touches it.
+    log_growth = math.log(sauer_bound(2 * n, d))
+    return math.sqrt(8 / n * (log_growth + math.log(4 / delta)))
+    # END SOLUTION
+
+
+def vc_sample_size(eps: float, d: int, delta: float) -> int:
+    """The least n >= 1 for which vc_bound(n, d, delta) <= eps.
+
+    eps: positive, and possibly more than 1. d and delta: as for vc_bound, which falls as n grows.
+    The answer is at most 10**9, which is too many to try one by one.
+
+    Example: vc_sample_size(0.4508, 3, 0.05) is 1000.
+    """
+    # BEGIN SOLUTION: find an n that is large enough, then bisect.
+    too_few, enough = 0, 1
+    while vc_bound(enough, d, delta) > eps:
+        too_few, enough = enough, 2 * enough
+    while enough - too_few > 1:
+        middle = (too_few + enough) // 2
+        if vc_bound(middle, d, delta) > eps:
+            too_few = middle
+        else:
+            enough = middle
+    return enough
+    # END SOLUTION
