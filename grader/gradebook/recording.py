@@ -122,7 +122,7 @@ def _record(
 def _is_same(attempt: Attempt, submission: Submission, parts: Mapping[str, Part]) -> bool:
     if (attempt.submitted_at, attempt.serial) != (
         submission.submitted_at,
-        getattr(submission, "serial", None),
+        submission.serial,
     ):
         return False
     shared = ((part, attempt.parts[t]) for t, part in parts.items() if t in attempt.parts)
@@ -141,7 +141,7 @@ def _insert(
         name=submission.name,
         submitted_at=submission.submitted_at,
         late=submission.late,
-        serial=getattr(submission, "serial", None),
+        serial=submission.serial,
         source=download.source,
         rank=0,
         recorded_at=now(),

@@ -20,7 +20,7 @@ def test_the_wheel_is_valid_and_holds_exactly_the_given_course(tmp_path):
         info = f"mlgrade-{__version__}.dist-info"
         packed = PathDistribution(zipfile.Path(wheel, f"{info}/"))
         assert (packed.version, packed.requires) == (__version__, requires("mlgrade"))
-        assert {"grade", "mlgrade"} <= packed.entry_points.names
+        assert packed.entry_points["grade"].value == "grader.cli:main"
     inside = {
         name.removeprefix("grader/_course/"): files[name] for name in files if "_course" in name
     }
