@@ -82,7 +82,11 @@ def _trials(topic: Topic) -> list[_Trial]:
         _Trial(Task(topic=topic.id, files=blank), partial(_stub_problems, topic)),
         *(
             _Trial(
-                Task(topic=topic.id, files={code: mistaken_source(topic, mistake, source)}),
+                Task(
+                    topic=topic.id,
+                    files={code: mistaken_source(topic, mistake, source)},
+                    only=mistake.function,
+                ),
                 partial(_mistake_problems, topic, mistake),
             )
             for mistake in load_mistakes(topic)
@@ -125,7 +129,7 @@ def _stub_problems(topic: Topic, result: TopicResult) -> Iterator[str]:
 
 
 def _mistake_problems(topic: Topic, mistake: Mistake, result: TopicResult) -> Iterator[str]:
-    own = [item for item in result.items if item.function == mistake.function]
+    own = result.items
     lost = [item for item in own if item.status != "passed" and item.max_score]
     named = {item.mistake for item in own if item.mistake}
     if errors := [item for item in own if item.status == "grader_error"]:

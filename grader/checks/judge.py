@@ -58,15 +58,17 @@ class Judge:
         message = f"There is no file {self.topic.id}.py."
         return [self._item(check, "not_started", message) for check in self.checks]
 
-    def judge(self, program: Program, seed: int) -> list[Item]:
+    def judge(self, program: Program, seed: int, only: str | None = None) -> list[Item]:
         outcomes: dict[str, _Outcome] = {}
         timed_out: set[str] = set()
         for check in self.checks:
             function, after = check.settings.function, check.settings.after
+            if only not in (None, function):
+                continue
             if function in timed_out:
                 message = f"Not run, because `{function}` ran out of time on an earlier check."
                 outcome = _Outcome(self._item(check, "blocked", message))
-            elif after and outcomes[after].item.status != "passed":
+            elif after and after in outcomes and outcomes[after].item.status != "passed":
                 outcome = _Outcome(self._held_back(check, outcomes[after].item))
             else:
                 outcome = self._attempt(check, program, seed)

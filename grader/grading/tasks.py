@@ -25,4 +25,5 @@ class Task(Struct, frozen=True, kw_only=True):
     files: dict[str, str]
     student: str | None = None
     seed: int | None = None  # in place of the course's
+    only: str | None = None  # judge just this function
     probe: Probe | None = None

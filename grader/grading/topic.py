@@ -43,7 +43,7 @@ def with_grader(
             def grade(task: Task) -> TopicResult:
                 judge = judges[task.topic]
                 code = _grade_code(course, judge, box, task)
-                if task.probe:
+                if task.probe or task.only:
                     return code
                 worksheet = task.files.get(f"{task.topic}.md")
                 items, warnings = mark(
@@ -73,7 +73,7 @@ def _grade_code(course: Course, judge: "Judge", box: sandbox.Sandbox, task: Task
         if task.probe:
             items = judge.first_failure(program, seed, task.probe.lead, task.probe.cpu_seconds)
         else:
-            items = judge.judge(program, seed)
+            items = judge.judge(program, seed, task.only)
         warnings = tuple(program.warnings)
     return TopicResult(
         topic=task.topic, items=tuple(items), warnings=warnings, isolation=box.isolation
