@@ -15,7 +15,7 @@ _OPENER = re.compile(
     rf"[\s>]*{_TICKS}+\s*answer[\s:=]+(?P<id>(?:[\w-]|\\_)+)[\s:=]*(?P<rest>.*)", re.IGNORECASE
 )
 _BARE_OPENER = re.compile(r"\s*answer +(?P<id>[a-z][a-z0-9_]*)\s*(?P<rest>)")
-_EDGE_TICKS = re.compile(r"^\s*(?:`+|~{3,})|(?:`+|~{3,})\s*$")
+_EDGE_TICKS = re.compile(r"^\s*(?:`+|~{3,})|(?:`{1,9}|~{3,9})$")
 _HEADING = re.compile(r"\W*question\s+\d+\\?[:.]\s+(?P<title>.+)", re.IGNORECASE)
 _WORTH = re.compile(r"\((?:practice|[\d.]+ points?)\)\W*$")
 _CUE = re.compile(r"[\s*_]*your answer[*_]*:[*_]*(?P<rest>.*)", re.IGNORECASE)
@@ -122,7 +122,7 @@ def additions(section: str, original: str) -> str:
     known = [skeleton(line) for line in original.split("\n")]
     whole = "".join(known)
     added, previous = [], ""
-    for line in section.split("\n"):
+    for line in section.split("\n", len(known) + 500):
         letters = skeleton(line)
         rewrapped = previous + letters in whole or (len(letters) > 12 and letters in whole)
         if (_TICKED.search(line) and line.strip() not in original) or not (

@@ -166,9 +166,13 @@ def _uncommented(text: str) -> str:
 
 
 def _folded(text: str) -> str:
-    plain = unicodedata.normalize("NFKC", text).casefold()
+    plain = re.sub(r"\s+", _one_space, unicodedata.normalize("NFKC", text).casefold())
     plain = plain.translate(str.maketrans("‘’“”−", "''\"\"-"))
     return "".join(char for char in plain if unicodedata.category(char) != "Cf")
+
+
+def _one_space(run: re.Match[str]) -> str:
+    return "\n" if "\n" in run[0] else " "
 
 
 def _plain(text: str) -> str:

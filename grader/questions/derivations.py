@@ -149,8 +149,8 @@ class _Attempt:
         return kept and 2 * slip.claim.size >= min(slip.source.size, self.key.size)
 
     def _follows_a_near_slip(self, move: Move) -> bool:
-        before = self.main[: self.main.index(move)]
-        return all(self._is_near(slip) for slip in before if slip.status == "broken")
+        before = (slip for slip in self.slips if slip.row <= move.row and not slip.abandoned)
+        return all(map(self._is_near, before))
 
     def _ends_in_a_near_slip(self) -> bool:
         last = self.last

@@ -72,11 +72,11 @@ def mark(
         written = _with_additions(written, section(question, number, variants[0]), lost)
         if written.recovered:
             warnings.append(f"{name}: the answer to `{question.id}` is not in a box of that name.")
-        items.append(mark_answer(questions, question, written, variants, graded=graded))
+        items.append(_item(questions, question, written, variants, graded=graded))
     return tuple(items), tuple(dict.fromkeys(warnings))
 
 
-def mark_answer(
+def _item(
     questions: Questions, question: Question, written: Written, variants: list[int], *, graded: bool
 ) -> Item:
     """One question's item, under whichever of the `variants` serves the student best."""

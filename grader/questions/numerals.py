@@ -4,8 +4,10 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import accumulate
 from typing import Any
 
 from grader.questions.model import Table
@@ -50,16 +52,29 @@ class Tolerance:
 
 
 def read_number(text: str, *, expressions: bool = True) -> tuple[float, str]:
-    """The value of one number and its LaTeX. In `x = 3/8 ≈ 0.375`, the last part counts."""
-    text = _last_part(text)
-    if "\n" in text:
+    """The value of one number and its LaTeX. Of a chain of equalities, the last part counts."""
+    *working, last = _parts(text)
+    if "\n" in last:
         raise Unreadable("Write one number, on one line. Working can follow a `#`.")
-    return _number(text, expressions)
+    number = _number(last, expressions)
+    decimals = re.fullmatch(r"[+-]?\d*[.,](\d+)", last)
+    if working and decimals:
+        # Rounding an exact answer for the reader must not spoil it.
+        with suppress(Unreadable):
+            exact = _number(working[-1], expressions)
+            if (
+                abs(exact[0] - number[0]) < 0.1 ** len(decimals[1])
+                and _decimal(working[-1]) is None
+            ):
+                return exact
+    return number
 
 
 def read_table(text: str, *, expressions: bool = True) -> Table:
     """A vector (one row) or a matrix, in brackets, numpy, MATLAB, LaTeX or bare rows."""
-    text = _last_part(text)
+    text = _parts(text)[-1]
+    if max(accumulate((char in "([{") - (char in ")]}") for char in text), default=0) > 12:
+        raise Unreadable("The brackets go too deep: the limit is 12.", wrong=True)
     try:
         rows = _rows(text)
         table = tuple(tuple(_number(entry, expressions)[0] for entry in row) for row in rows)
@@ -83,15 +98,16 @@ def table_latex(table: Table) -> str:
     return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
 
 
-def _last_part(text: str) -> str:
+def _parts(text: str) -> list[str]:
+    """What stands between the equals signs, tidied."""
     if len(text) > 5000:
         raise Unreadable("This is too long: the limit is 5,000 characters.", wrong=True)
     text = re.sub(r"#.*", "", text).translate(str.maketrans("−–—，．％＝’", "---,.%='"))
     text = "".join(char for char in text if unicodedata.category(char) != "Cf")
     text = re.sub(r"\$|`|(?<!\\)\\[()\[\],;! ]|\\left|\\right", "", text).replace("{,}", ",")
     text = _WORDS.sub("", re.sub(r"[^\S\n]+", " ", text).strip())
-    text = _APPROXIMATELY.sub("=", text).rpartition("=")[2].strip().strip('"“”')
-    return re.sub(r"^\*\*(.+)\*\*$", r"\1", text).rstrip(".…").strip()
+    parts = (part.strip().strip('"“”') for part in _APPROXIMATELY.sub("=", text).split("="))
+    return [re.sub(r"^\*\*(.+)\*\*$", r"\1", part).rstrip(".…").strip() for part in parts]
 
 
 def _number(text: str, expressions: bool) -> tuple[float, str]:

@@ -26,7 +26,7 @@ def known_values(questions: Questions, question: Numeric, variant: int) -> tuple
         values = all_values(question)[variant]
         key = (
             from_reference(questions, question, values)
-            if question.function
+            if question.answer is None
             else computed(question.answer, values)
         )
         wrong = (computed(mistake.answer, values) for mistake in question.wrong)

@@ -6,15 +6,16 @@ Nothing is multiplied out or simplified, since those are the steps that a deriva
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
-from grader.formulas import Formula, Scope
+from grader.formulas import Formula, Scope, Unreadable, declare, read
 from grader.formulas.tree import Node, shown, walk
 
 # Definitions that use each other can be exponentially long when written out.
-_MOST_NODES = 20_000
+_MOST_NODES = 3000
 _SYNONYMS = {"star": "mul", "at": "mul", "cdot": "mul", "power": "pow"}
 
 
@@ -68,6 +69,14 @@ def operations(formula: Formula) -> frozenset[str]:
         elif node.op == "const" and node.value == "e":
             names.add("exp")
     return frozenset(names)
+
+
+def operation_named(name: str) -> frozenset[str]:
+    """What `operations` calls the function `name`: `ln` is `log`. Empty if there is none."""
+    for arguments in ("x", "x, x"):
+        with suppress(Unreadable):
+            return operations(read(f"{name}({arguments})", declare({"x": "vector n"})))
+    return frozenset()
 
 
 def is_slight(term: Term) -> bool:

@@ -7,7 +7,7 @@ from grader.questions.algebra import judge_formula
 from grader.questions.derivations import judge_derivation, slipped_derivations
 from grader.questions.model import Derivation, Formula
 from grader.questions.outcome import Outcome, Unreadable
-from grader.questions.outline import operations
+from grader.questions.outline import operation_named, operations
 from grader.questions.setting import Claim, Setting
 from grader.questions.validation import Fault
 
@@ -35,6 +35,9 @@ def _unreadable(setting: Setting) -> Iterator[Fault]:
     texts += [(f"wrong[{n}].answer", wrong.answer) for n, wrong in enumerate(question.wrong)]
     if isinstance(question, Derivation):
         texts += [(f"milestones[{n}].line", m.line) for n, m in enumerate(question.milestones)]
+    for name in question.without:
+        if not operation_named(name):
+            yield "without", f"`{name}` is not a function. Name one, such as `sum`, `inv` or `ln`."
     for where, text in texts:
         try:
             sides = setting.authored(text).sides if text else ()

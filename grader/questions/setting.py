@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from grader import formulas
 from grader.formulas import Formula, Scope, Verdict
 from grader.questions.model import Derivation, Symbolic
-from grader.questions.outline import operations, outline
+from grader.questions.outline import operation_named, operations, outline
 
+MOST_DEFINITIONS = 8
 FLIPPED = {"=": "=", "<=": ">=", ">=": "<=", "<": ">", ">": "<"}
 
 
@@ -97,6 +98,8 @@ class Setting:
 
     def with_definition(self, name: str, value: str) -> "Setting":
         """This setting with a name of the student's own."""
+        if len(self.own) >= MOST_DEFINITIONS:
+            raise formulas.BadDeclaration(f"the limit is {MOST_DEFINITIONS} names of your own.")
         if self.knows(name) or not re.fullmatch(r"\\?[^\W\d_]\w{0,20}", name):
             raise formulas.BadDeclaration("choose a plain name that means nothing else here.")
         own = {**self.own, name.lstrip("\\"): formulas.read(value, self.scope)}
@@ -129,7 +132,7 @@ class Setting:
             if extra := sorted(self.names(claim) - allowed):
                 return f"It uses {', '.join(extra)}, which the result may not."
         used = {name for piece in self.pieces(claim) for name in operations(piece)}
-        if barred := sorted(used & set(question.without)):
+        if barred := [name for name in question.without if operation_named(name) & used]:
             return f"It uses {', '.join(barred)}, which the result may not."
         return ""
 

@@ -11,7 +11,7 @@ from grader.questions.outcome import digest
 
 DEFAULT = "default"
 PLACEHOLDER = re.compile(r"<<\s*(\w+)\s*>>")
-_RECORD = re.compile(r"^\W*variant\W+(\w+)\W*$", re.IGNORECASE | re.MULTILINE)
+_RECORD = re.compile(r"^[^\w\n]*variant[^\w\n]+(\w+)[^\w\n]*$", re.IGNORECASE | re.MULTILINE)
 
 Values = Mapping[str, Any]
 

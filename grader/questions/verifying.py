@@ -20,7 +20,7 @@ from grader.questions.model import (
     TrueFalse,
 )
 from grader.questions.numerals import Tolerance
-from grader.questions.numeric import computed, is_near, known_values, typed
+from grader.questions.numeric import from_reference, is_near, known_values, typed
 from grader.questions.samples import model_answer
 from grader.questions.validation import Fault, mistakes_of
 from grader.questions.variants import all_values, written
@@ -109,17 +109,21 @@ def _variant_fault(questions: Questions, question: Numeric, variant: int) -> Fau
     tolerance = Tolerance.of(question.tolerance)
     try:
         key, *wrong = known_values(questions, question, variant)
-        stated = key if question.answer is None else computed(question.answer, values)
+        confirmed = from_reference(questions, question, values) if question.function else key
     except Exception as error:
         fix = "Correct the formula or the function, or drop those values."
         return key_field, f"{case}the key or a known wrong value fails ({error}). {fix}"
     if isinstance(question, Number) != (len(key) == len(key[0]) == 1):
         return key_field, f"{case}the key is {typed(key, 6)}. Correct it, or change `type`."
-    if not is_near(key, stated, Tolerance(1e-6, relative=True)):
-        both = f"`answer` gives {typed(stated, 8)} and `function` {typed(key, 8)}"
+    if not is_near(key, confirmed, Tolerance(1e-6, relative=True)):
+        both = f"`answer` gives {typed(key, 8)} and `function` {typed(confirmed, 8)}"
         return "answer", f"{case}{both}. Correct the one that is wrong."
     zeros = tuple(tuple(0.0 for _ in row) for row in key)
-    if key != zeros and tolerance.amount and is_near(key, zeros, tolerance):
+    noise = question.answer is None and key != zeros and is_near(zeros, key, Tolerance(0, False))
+    if noise and not is_near(key, zeros, tolerance):
+        problem = f"{case}{typed(key, 3)} may be a rounded zero, and 0 would be marked wrong."
+        return "function", f"{problem} Add the exact `answer`, or an absolute `tolerance`."
+    if key != zeros and not noise and is_near(key, zeros, tolerance):
         return "tolerance", f"{case}zero would pass for {typed(key, 6)}. Tighten `tolerance`."
     if not (question.expressions or tolerance.amount) and typed(key) != typed(key, 10):
         return "tolerance", f"{case}no decimal is exactly {typed(key, 10)}. Allow a tolerance."

@@ -72,7 +72,9 @@ class _Walker:
         move = Move(row, Claim(left), Claim(right), "sound", _ASIDE, relation, aside=True)
         verdict = self.setting.holds(left, relation, right)
         if not verdict.equal:
-            fault = "This does not hold, and it does not continue the line before it."
+            fault = (
+                f"The two sides are not {'equal' if relation == '=' else 'always in that order'}."
+            )
             move = _unsound(move, verdict, fault, self.setting)
         self.moves.append(move)
         self.beside = right
@@ -139,6 +141,7 @@ class _Equations(_Walker):
     def __init__(self, setting: Setting, start: Claim) -> None:
         super().__init__(setting, start)
         self.open: Claim | None = None  # the statement whose right side a further `=` rewrites
+        self.differentiating = False  # the side calculation works out the start's left side
 
     def take(self, row: int, line: formulas.Line) -> None:
         links, left = list(_links(line)), line.terms[0]
@@ -147,6 +150,9 @@ class _Equations(_Walker):
             left = self.beside or (self.open.sides[-1] if self.open else self.start.left)
         elif links:
             self.open = None
+            self.differentiating = (
+                left.has_derivative and self.setting.holds(self.start.left, "=", left).equal
+            )
         elif self.setting.mentions_unknown(left):
             self.open, self.beside = None, left
         else:
@@ -162,10 +168,19 @@ class _Equations(_Walker):
             return
         claim = Claim(left, relation, right)
         about_unknown = any(map(self.setting.mentions_unknown, claim.sides))
-        if not about_unknown or self.setting.holds(left, relation, right).equal:
+        if self.differentiating and relation == "=" and not self.ends_the_start(right):
+            self.step_aside(row, left, relation, right)
+            if self.moves[-1].status == "broken":
+                # The student goes on from their own derivative, so the next lines may follow.
+                self.current = replace(self.start, left=right)
+        elif not about_unknown or self.setting.holds(left, relation, right).equal:
             self.step_aside(row, left, relation, right)
         else:
             self.step(row, claim)
+
+    def ends_the_start(self, right: Formula) -> bool:
+        end = self.start.sides[1]
+        return right.key == end.key or (right.is_zero and end.is_zero)
 
     def step(self, row: int, claim: Claim) -> None:
         verdict = self.setting.agree(self.current, claim)
@@ -174,7 +189,7 @@ class _Equations(_Walker):
         if self.slipped and not verdict.equal and self.setting.agree(self.trusted, claim).equal:
             move = replace(move, source=self.trusted, status="sound", message="Right again.")
         self.advance(move)
-        self.open = claim
+        self.open, self.differentiating = claim, False
 
 
 def _links(line: formulas.Line) -> Iterator[tuple[str, Formula]]:

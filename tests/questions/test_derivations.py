@@ -112,6 +112,11 @@ def test_one_decision_never_covers_different_derivations(desk):
             "beta = inv(X'X + 2 lambda I) X'y",
             0.5625,
         ),
+        (
+            "grad(J, beta) = -2X'(y - X beta) + lambda beta\n-2X'(y - X beta) + lambda beta = 0\n"
+            "(2X'X + lambda I) beta = 2X'y\nbeta = inv(2X'X + lambda I) 2X'y",
+            0.375,
+        ),
         ("grad(J, beta) = 0\nbeta = beta\n0 = 0", 0),
     ],
 )

@@ -83,6 +83,7 @@ def test_any_text_is_read_or_refused(text):
         ("answer = 200\ntolerance = '1%'", ["198", "202"], ["197.9"]),
         ("answer = '1/3'\ntolerance = 0", ["1/3", "1 - 2/3"], ["0.3333"]),
         ("answer = 1e-20", ["1e-20"], ["0", "2e-20"]),
+        ("answer = 0.375", ["3/8 ≈ 0.38", "1/2 = 0.375"], ["0.38", "3/8 = 0.5"]),
         ("answer = 0", ["0", "ln 4 - 2 ln 2"], ["0.001"]),
         ("answer = 0.375\nexpressions = false", ["0.375"], ["3/8"]),
     ],

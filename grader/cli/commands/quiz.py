@@ -1,16 +1,15 @@
 """`grade quiz`: the practice questions, in the terminal."""
 
 import os
-import sys
 from pathlib import Path
 
 import click
 
-from grader.cli.options import course_option
+from grader.cli.options import complete_topic, course_option
 
 
 @click.command()
-@click.argument("topic_id", metavar="TOPIC")
+@click.argument("topic_id", metavar="TOPIC", shell_complete=complete_topic)
 @click.option("--again", is_flag=True, help="Also ask the questions that you already have right.")
 @course_option
 def command(topic_id: str, again: bool, course_folder: Path | None) -> None:
@@ -18,20 +17,17 @@ def command(topic_id: str, again: bool, course_folder: Path | None) -> None:
 
     Each answer is saved to your worksheet, TOPIC.md, as you go.
     """
-    from grader.course import find_course
     from grader.questions import load_questions
     from grader.questions.terminal import find_worksheet, run_quiz
+    from grader.workspace import open_workspace
 
-    course = find_course(course_folder)
+    course = open_workspace(None, course_folder).course
     topic = course.topic(topic_id)
     path = find_worksheet(topic, Path.cwd())
     run_quiz(topic, load_questions(topic), path, _say, _ask, again=again)
 
 
 def _say(text: str, colour: str | None) -> None:
-    # A Windows pipe may have no Greek letters.
-    encoding = sys.stdout.encoding or "utf-8"
-    text = text.encode(encoding, "replace").decode(encoding)
     click.secho(text, fg=None if os.environ.get("NO_COLOR") else colour)
 
 
