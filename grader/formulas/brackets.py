@@ -100,7 +100,7 @@ def _power_then_subscript(p: Parser) -> Node | None:
 
 
 def indices(p: Parser) -> list[Node]:
-    found = []
+    found: list[Node] = []
     while not found or p.accept(","):
         found.append(Node("None") if p.accept("None") else p.index())
     return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from grader.formulas import brackets
@@ -134,9 +135,7 @@ def derivative(p: Parser) -> Node | None:
     token = p.token
     if token.kind == "\\nabla" or (token.kind == "\\partial" and p.peek().kind == "_"):
         return nabla(p, p.take())
-    if token.kind == "\\frac" and p.peek().kind == "{" and _is_d(p.peek(2)):
-        found = p.attempt(lambda: _fraction(p))
-    elif token.kind == "\\frac" and _is_d(p.peek()):
+    if token.kind == "\\frac" and _is_d(p.peek(2 if p.peek().kind == "{" else 1)):
         found = p.attempt(lambda: _fraction(p))
     elif _is_d(token):
         found = p.attempt(lambda: _slashed(p))
@@ -221,7 +220,7 @@ def _fraction(p: Parser) -> tuple[Node | None, list[Node]] | None:
 
 def _slashed(p: Parser) -> tuple[Node | None, list[Node]] | None:
     rest = p.tokens[p.place :]
-    if not any(a.kind == "/" and _is_d(b) for a, b in zip(rest, rest[1:], strict=False)):
+    if not any(a.kind == "/" and _is_d(b) for a, b in pairwise(rest)):
         return None
     body, order = _above(p)
     p.expect("/")

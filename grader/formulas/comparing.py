@@ -13,7 +13,6 @@ from grader.formulas.arrays import entries
 from grader.formulas.errors import BadDeclaration, Clash, Unreadable, Why
 from grader.formulas.evaluation import MAX_WORK
 from grader.formulas.formula import Formula, Program, read_authored, within
-from grader.formulas.functions import BRANCHING
 from grader.formulas.probing import (
     MAX_POINTS,
     POINTS,
@@ -121,7 +120,7 @@ def _judge(first: Formula, relation: str, second: Formula) -> Verdict:
 
 def _search(probe: Probe) -> Verdict:
     ordered = probe.relation != "="
-    branches = any(n.op == "rel" or (n.op == "call" and n.value in BRANCHING) for n in probe.nodes)
+    branches = probe.left.branches or probe.right.branches
     try:
         probe.sample(POINTS * (4 if ordered else 3 if branches else 1))
     except OutOfWork:
@@ -183,7 +182,8 @@ def _refuted(probe: Probe, found: Counterexample) -> Verdict:
         return Verdict("different", f"The inequality fails{place}.", detail)
     detail = f"It gives {right}, where {left} is expected."
     if left == right:
-        detail = f"It misses {left} by {show(max(map(abs, differences(found.left, found.right, MAX_DIGITS))))}."
+        miss = max(map(abs, differences(found.left, found.right, MAX_DIGITS)))
+        detail = f"It misses {left} by {show(miss)}."
     return Verdict("different", f"The value is wrong{place}.", detail, _scaled(probe))
 
 

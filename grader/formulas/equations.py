@@ -10,7 +10,6 @@ from grader.formulas import roots
 from grader.formulas.arithmetic import ONE
 from grader.formulas.arrays import Value, entries, replaced
 from grader.formulas.comparing import JUDGING, RELATIONS, problem
-from grader.formulas.drawing import Style
 from grader.formulas.errors import BadDeclaration, Clash, Unreadable, Why
 from grader.formulas.evaluation import HOLDS, run
 from grader.formulas.formula import Formula, Program, read_authored, read_line, within
@@ -116,10 +115,11 @@ class _Solver:
         self.work_left = _MAX_WORK
 
     def judge(self) -> Verdict:
-        if self._proportional():
+        branches = any(statement.program.branches for statement in self.statements)
+        if self._proportional(120 if branches else 24):
             return _SAME
-        agreed = 0
-        for point, unknowns in islice(self._settings(), 3 * _SETTINGS):
+        agreed, wanted = 0, _SETTINGS * (6 if branches else 1)
+        for point, unknowns in islice(self._settings(), 3 * wanted):
             if self.work_left < _MAX_WORK // 4 and agreed >= _MIN_SETTINGS:
                 break
             single = len(unknowns) == 1 and not any(s.program.shape.rank for s in self.statements)
@@ -130,7 +130,7 @@ class _Solver:
             if isinstance(found, Verdict):
                 return found
             agreed += found
-            if agreed == _SETTINGS or (agreed and self.symbols <= {self.name}):
+            if agreed == wanted or (agreed and self.symbols <= {self.name}):
                 return _SAME
         if agreed >= _MIN_SETTINGS:
             return _SAME
@@ -138,11 +138,11 @@ class _Solver:
             return Verdict("different", reason)
         return undecided("no solutions could be found to compare")
 
-    def _proportional(self) -> bool:
+    def _proportional(self, wanted: int) -> bool:
         """Whether one is a constant multiple of the other, which spares solving either."""
         first, second = self.statements
         ratio, count = None, 0
-        for point in points(self.scope, 64):
+        for point in points(self.scope, 3 * wanted):
             a, b = first.program.at(point), second.program.at(point)
             self._spend(a.meter.work + b.meter.work)
             if a.value is None or a.shaky or b.shaky:
@@ -154,17 +154,16 @@ class _Solver:
                 if bool(x) != bool(y) or (ratio and abs(y - ratio * x) > abs(y).scaleb(-36)):
                     return False
             count += 1
-            if count == 24:
+            if count == wanted:
                 break
         keeps_order = first.relation == "=" or ratio is None or ratio > 0
         return count >= 8 and keeps_order and first.relation == second.relation
 
     def _settings(self) -> Iterator[tuple[Point, list[Coordinate]]]:
         """Values of the other symbols, each with the places of the unknown's entries."""
+        is_array = self.scope.shapes[self.name].rank
         for point in points(self.scope, 200):
-            if not point.style.mild and (
-                point.style is not Style.WIDE or self.scope.shapes[self.name].rank
-            ):
+            if not (point.style.mild if is_array else point.style.generic):
                 continue
             whole = run(self.named, self.scope, point.values).value
             if whole is None:
@@ -194,7 +193,7 @@ class _Solver:
             if outcome.value is None:
                 return None
             # A zero that a lost term may have caused is no root.
-            lost = outcome.meter.gap > outcome.meter.digits - 20 and not any(entries(outcome.value))
+            lost = outcome.meter.gap > 20 and not any(entries(outcome.value))
             return None if lost else entries(outcome.value)
 
         return residual
@@ -237,8 +236,7 @@ class _Solver:
         free = [n for n in sorted(self.symbols) if n in self.scope.shapes and not kinds[n].rank]
         extra = [(n, 0) for n in free if not kinds[n].domain.whole and n != self.name]
         wider = unknowns[1:] + extra
-        other = self._cross_check(point, wider, self._newton(point, wider)) if extra else False
-        return other if extra else True
+        return self._cross_check(point, wider, self._newton(point, wider)) if extra else True
 
     def _newton(self, point: Point, unknowns: list[Coordinate]) -> list[list[Vector]]:
         start = [entries(point.values[name])[place] for name, place in unknowns]

@@ -344,8 +344,7 @@ def _slope(m: Meter, down: Decimal, centre: Decimal, up: Decimal, step: Decimal)
     bend = abs(right - left)
     if bend > (abs(left) + abs(right)).scaleb(-8) and bend > step.scaleb(-m.digits // 8):
         raise Undefined(Why.KINK)
-    slope = subtract(m, right, -left) / (2 * step)
-    return ZERO if abs(slope) < step * step * 1000 and bend > abs(slope) * step / 2 else slope
+    return subtract(m, right, -left) / (2 * step)
 
 
 _Rule = Callable[[_Machine, Node, Values], Value]

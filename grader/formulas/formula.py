@@ -8,6 +8,7 @@ from grader.formulas import printing, shapes
 from grader.formulas.arithmetic import MAX_EXPONENT, MAX_FACTORIAL
 from grader.formulas.errors import BadDeclaration, Clash, Unreadable, Why
 from grader.formulas.evaluation import MAX_TERMS, Outcome, run
+from grader.formulas.functions import BRANCHING
 from grader.formulas.resolver import Resolver, unknown_name
 from grader.formulas.sampling import Point
 from grader.formulas.scope import Scope
@@ -44,6 +45,10 @@ class Program:
             outcome = self._outcomes[point] = run(self.node, self.scope, point.values)
         return outcome
 
+    @property
+    def branches(self) -> bool:
+        return any(n.op == "rel" or (n.op == "call" and n.value in BRANCHING) for n in self.nodes)
+
     @cached_property
     def nodes(self) -> list[Node]:
         """Every node that is computed, with those of the definitions it uses."""
@@ -70,7 +75,9 @@ class Formula:
 
     @cached_property
     def plain(self) -> str:
-        return printing.plain(self.tree)
+        text = printing.plain(self.tree)
+        # An axis makes it numpy, where `*` would act entry by entry.
+        return text.replace(" * ", " @ ") if "axis=" in text else text
 
     @cached_property
     def latex(self) -> str:

@@ -75,7 +75,9 @@ def _log(m: Meter, x: Decimal, base: Decimal | None = None) -> Decimal:
     return log(m, x) if base is None else divide(m, log(m, x), log(m, base))
 
 
-_ARCS = {name: _inverse_function(name) for name in "asin acos atan asinh acosh atanh".split()}
+_ARCS = {
+    name: _inverse_function(name) for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")
+}
 _RECIPROCAL_ARCS = {"acsc": "asin", "asec": "acos", "acot": "atan"}
 
 _UNARY: dict[str, Scalar] = {

@@ -146,6 +146,10 @@ class _Lexer:
             self.emit("function", FUNCTIONS[long[1]], start)
             return long.end(1)
         end = start + len(word)
+        apart = self.spaced and self.text[end : end + 1] == " "
+        if apart and word in KEYWORDS and word not in self.words.stems:
+            self.emit(KEYWORDS[word], word, start)
+            return end
         for role, piece in self.words.split(word, bool(_BRACKET.match(self.text, end))):
             if role == "function":
                 self.emit(role, FUNCTIONS[piece.lower()], start)

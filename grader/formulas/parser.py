@@ -114,7 +114,9 @@ class Parser(Cursor):
     def starts_factor(self) -> bool:
         kind = self.kind
         if kind in ("|", "\\|") and self.open[-1:] == [kind]:
-            if not self.eager_bars or self.peek().kind not in _STARTS - {kind}:
+            # Nobody writes `|2|x`, so in `|2|x| - 1|` the second bar opens.
+            coefficient = self.peek(-1).kind == "num" and self.peek(-2).kind == kind
+            if not (self.eager_bars or coefficient) or self.peek().kind not in _STARTS - {kind}:
                 return False
             later = sum(token.kind == kind for token in self.tokens[self.place + 1 :])
             return later > self.open.count(kind)

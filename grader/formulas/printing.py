@@ -15,7 +15,7 @@ RELATIONS = {"=": "=", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">", "!=": r"\
 _COMMANDS = {"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "exp", "det"}
 _COMMANDS |= {"max", "min"}
 _FENCES = {
-    "abs": (r"\left|", r"\right|"),
+    "abs": (r"\left\lvert ", r"\right\rvert "),
     "floor": (r"\left\lfloor ", r"\right\rfloor"),
     "ceil": (r"\left\lceil ", r"\right\rceil"),
     "inner": (r"\left\langle ", r"\right\rangle"),

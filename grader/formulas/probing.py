@@ -117,19 +117,30 @@ class Probe:
 
     def _undefined(self, found: Counterexample) -> None:
         """Forgive an isolated gap, as in (x^2 - 1)/(x - 1), but not a region without values."""
-        discrete = [k for name in self.right.symbols if (k := self.scope.kinds[name]).domain.whole]
-        match found.right:
-            case Why.DOMAIN | Why.INDEX:
-                excused = False
-            case Why.POLE:
-                excused = not found.point.style.generic or bool(discrete)
-            case Why.SINGULAR:
-                excused = not found.point.style.generic or any(kind.rank for kind in discrete)
-            case _:
-                excused = True
-        if not excused:
+        if found.right in (Why.DOMAIN, Why.INDEX):
+            raise found
+        if found.right in (Why.POLE, Why.SINGULAR) and not self._by_chance(found):
             raise found
         self.forgiven = self.forgiven or found
+
+    def _by_chance(self, found: Counterexample) -> bool:
+        """Whether a division by zero may come from a coincidence, such as n = 1 or k = n."""
+        point, kinds = found.point, self.scope.kinds
+        whole = [name for name in sorted(self.right.symbols) if kinds[name].domain.whole]
+        if not point.style.generic or any(kinds[name].rank for name in whole):
+            return True
+        if found.right is Why.SINGULAR:
+            return False
+        sizes = [entries(point.values[name])[0] for name in whole if name in self.scope.sizes]
+        if any(size <= 2 for size in sizes) or len(set(sizes)) < len(sizes):
+            return True
+        for place, name in enumerate(name for name in whole if name not in self.scope.sizes):
+            x = entries(point.values[name])[0] + 11 * 3**place
+            moved = None if kinds[name].bound else shifted(self.scope, point, (name, 0), x)
+            if moved is None:
+                return True
+            point = moved
+        return self._outcome(self.right, point, DIGITS).why is not Why.POLE
 
     def sample(self, wanted: int) -> None:
         wanted = wanted if self.symbols else 1
@@ -150,11 +161,12 @@ class Probe:
         gaps = [
             max(side.at(point).meter.gap for side in (self.left, self.right)) for point in generic
         ]
-        gap = min(gaps)
+        typed = [len(node.value.as_tuple().digits) for node in self.nodes if node.op == "num"]
+        gap = max([min(gaps), *typed])
         if gap < 12:
             return True
         digits = gap + DIGITS
-        return 2 * digits <= MAX_DIGITS and self.test(generic[gaps.index(gap)], digits)
+        return 2 * digits <= MAX_DIGITS and self.test(generic[gaps.index(min(gaps))], digits)
 
     def landmarks(self) -> Iterator[Point]:
         """Points where a symbol is at, or just beside, a number that the formulas mention."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
-from grader.formulas import shapes
+from grader.formulas import binders, shapes
 from grader.formulas.errors import Clash, Unreadable
 from grader.formulas.functions import ALGEBRA, REDUCTIONS
 from grader.formulas.shapes import SCALAR, Hole, Shape, Size, Typed, scalar, settled, unify
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from grader.formulas.scope import Scope
 
 _MAX_STEPS = 20_000
-_MAX_ORDER = 3
 _MAX_CASES = 40
 # Inside these, bars round a vector mean its absolute values and not its length.
 _TAKE_ENTRIES = ("sum", "mean", "max", "min", "relu")
@@ -46,7 +45,8 @@ class Resolver:
         self.ranges: dict[str, Hole] = {}
         self.holes: list[Hole] = []
         self._bars_take_entries = False
-        self._order = 0
+        # How many derivatives enclose the part at hand.
+        self.order = 0
         self._steps = 0
 
     def resolve(self, node: Node) -> Typed:
@@ -79,7 +79,7 @@ class Resolver:
         finally:
             self.bound, self.ranges = before
 
-    def _parts(self, node: Node) -> list[Typed]:
+    def parts(self, node: Node) -> list[Typed]:
         return [self.resolve(arg) for arg in node.args]
 
     def _sym(self, node: Node) -> Typed:
@@ -94,11 +94,11 @@ class Resolver:
         return Typed(node.having(inside.node), inside.shape)
 
     def _add(self, node: Node) -> Typed:
-        return shapes.entrywise("add", self._parts(node), "added")
+        return shapes.entrywise("add", self.parts(node), "added")
 
     def _had(self, node: Node) -> Typed:
         with self._entries(True):
-            return self._entrywise_product(*self._parts(node))
+            return self._entrywise_product(*self.parts(node))
 
     def _entrywise_product(self, a: Typed, b: Typed) -> Typed:
         if not (a.shape.rank and b.shape.rank) and (scaled := shapes.product(a, b)):
@@ -106,7 +106,7 @@ class Resolver:
         return shapes.entrywise("had", [a, b], "multiplied entry by entry")
 
     def _div(self, node: Node) -> Typed:
-        above, below = self._parts(node)
+        above, below = self.parts(node)
         if below.shape.rank == 2 and not self.numpy and above.shape.rank != 2:
             raise Clash(f"{shapes.describe(below)}: write its inverse, as in `inv(A)`.")
         return shapes.entrywise("div", [above, below], "divided")
@@ -134,7 +134,7 @@ class Resolver:
         raise shapes.misfit("multiplied", a, b)
 
     def _star(self, node: Node) -> Typed:
-        a, b = self._parts(node)
+        a, b = self.parts(node)
         if not self.numpy and (found := shapes.product(a, b)):
             return found
         if not self.numpy and a.shape.rank != b.shape.rank:
@@ -143,7 +143,7 @@ class Resolver:
 
     def _at(self, node: Node) -> Typed:
         """numpy's product, in which a vector on the left acts as a row."""
-        a, b = self._parts(node)
+        a, b = self.parts(node)
         if not a.shape.is_column or b.shape.rows is None:
             return self._times(a, b)
         found = shapes.product(shapes.transposed(a), b)
@@ -152,7 +152,7 @@ class Resolver:
         return shapes.transposed(found) if found.shape.rank else found
 
     def _cdot(self, node: Node) -> Typed:
-        a, b = self._parts(node)
+        a, b = self.parts(node)
         if a.shape.is_column and b.shape.is_column:
             shapes.of_algebra("inner", [a, b])
             return Typed(call("inner", a.node, b.node, at=node.at))
@@ -215,7 +215,7 @@ class Resolver:
                 body = Node("big", (body, ONE, SIZE), (name, index), node.at)
             return self.resolve(body)
         with self._entries(name in _TAKE_ENTRIES):
-            parts = self._parts(node)
+            parts = self.parts(node)
         resolved = node.having(*(part.node for part in parts))
         if name in ALGEBRA:
             return Typed(resolved, shapes.of_algebra(name, parts))
@@ -265,7 +265,8 @@ class Resolver:
             elif index.op == "sym" and index.value in self.ranges:
                 unify(self.ranges[index.value], size)
             indices.append(index if index == ALL else scalar(self.resolve(index), "an index"))
-        return Typed(node.having(array.node, *indices), Shape(*kept[:1], *kept[1:2]))
+        kept += [None, None]
+        return Typed(node.having(array.node, *indices), Shape(kept[0], kept[1]))
 
     def _list(self, node: Node) -> Typed:
         nested = all(arg.op == "list" for arg in node.args)
@@ -314,7 +315,7 @@ class Resolver:
         )
 
     def _rel(self, node: Node) -> Typed:
-        nodes, shape = shapes.broadcast(self._parts(node), "compared")
+        nodes, shape = shapes.broadcast(self.parts(node), "compared")
         return Typed(node.having(*nodes), shape)
 
     _and = _or = _rel
@@ -322,116 +323,9 @@ class Resolver:
     def _cases(self, node: Node) -> Typed:
         if len(node.args) > _MAX_CASES:
             raise Unreadable(node.at, "There are too many cases here.")
-        return _spread(*self._rel(node))
+        return shapes.spread(*self._rel(node))
 
-    def _big(self, node: Node) -> Typed:
-        name, (body, lower, upper) = node.value[1], node.args
-        if self.scope.shapes.get(name, SCALAR).rank or name in self.scope.sizes:
-            raise Unreadable(
-                node.at, f"`{name}` is in use, so it cannot be an index.", "Pick another letter."
-            )
-        hole = Hole(node.at)
-        with self.binding({name: Typed(symbol(name))}, {name: hole} if upper == SIZE else {}):
-            inside = self.resolve(body)
-        if upper == SIZE:
-            declared = self.scope.kinds.get(name)
-            found = settled(hole)
-            if isinstance(found, Hole) and declared and declared.bound:
-                found = size_node(declared.bound)
-            elif isinstance(found, Hole) and len(self.scope.sizes) == 1:
-                found = symbol(self.scope.sizes[0])
-            if not isinstance(found, Node):
-                advice = f"Give its limits, as in `sum(f, ({name}, 1, n))`."
-                raise Unreadable(node.at, f"The range of `{name}` cannot be inferred.", advice)
-            upper = found
-        limits = [scalar(self.resolve(limit), "a limit") for limit in (lower, upper)]
-        return _spread(node.having(inside.node, *limits), inside.shape)
-
-    def _user(self, node: Node) -> Typed:
-        parts = self._parts(node)
-        meaning = self._applied(node, parts)
-        shown = node.having(*(part.node for part in parts))
-        return Typed(operation("as", shown, meaning.node), meaning.shape)
-
-    def _applied(self, node: Node, parts: list[Typed]) -> Typed:
-        args = tuple(part.node for part in parts)
-        if node.value not in self.scope.functions:
-            return Typed(Node("opaque", args, node.value, node.at))
-        function = self.scope.functions[node.value]
-        names = {}
-        for name, part in zip(function.parameters, parts, strict=True):
-            # A parameter that is a declared symbol also reaches the definitions that use it.
-            shared = name in self.scope.kinds and name not in self.scope.sizes
-            shared = shared and shapes.same(self.scope.shapes[name], part.shape)
-            names[name] = Typed(symbol(name if shared else f"{name} "), part.shape)
-        outer = self.bound, self.ranges, self.numpy
-        self.bound, self.ranges, self.numpy = names, {}, function.numpy
-        try:
-            body = self.resolve(function.body)
-        finally:
-            self.bound, self.ranges, self.numpy = outer
-        inner = tuple(typed.node.value for typed in names.values())
-        return Typed(Node("let", (body.node, *args), inner, node.at), body.shape)
-
-    def _slope(self, node: Node) -> Typed:
-        """`f'(a)` is the derivative of `f(t)` by a fresh `t`, at `t = a`."""
-        order, called = 0, node
-        while called.op == "slope":
-            order, called = order + 1, called.args[0]
-        if called.op not in ("user", "call"):
-            raise Unreadable(node.at, "This cannot take a prime.", "Write `diff(f, x)`.")
-        parts = self._parts(called)
-        fresh = symbol(f"t {len(self.bound)}")
-        body = called.having(fresh, *called.args[1:])
-        shown = called.having(*(part.node for part in parts))
-        for _ in range(order):
-            body, shown = operation("deriv", body, fresh), operation("slope", shown)
-        with self.binding({fresh.value: Typed(fresh, parts[0].shape)}, {}):
-            inside = self.resolve(body)
-        meaning = Node("let", (inside.node, parts[0].node), (fresh.value,), node.at)
-        return Typed(operation("as", shown, meaning), inside.shape)
-
-    def _deriv(self, node: Node) -> Typed:
-        self._order += 1
-        if self._order > _MAX_ORDER:
-            raise Unreadable(node.at, f"Derivatives may be nested {_MAX_ORDER} deep at most.")
-        body = self.resolve(node.args[0])
-        self._order -= 1
-        target = node.args[1]
-        variable = self.resolve(self._only_variable(body.node) if target == SIZE else target)
-        named = variable.node.args[0] if variable.node.op == "index" else variable.node
-        if named.op != "sym" or named.value in self.scope.sizes:
-            advice = "Name a variable or one of its entries."
-            raise Unreadable(target.at, "A derivative cannot be taken by this.", advice)
-        if body.shape.rank and variable.shape.rank:
-            if body.shape.rank + variable.shape.rank > 2:
-                raise shapes.misfit("the two parts of a derivative", body, variable)
-            shape = Shape(body.shape.length, variable.shape.length)
-        else:
-            shape = body.shape if body.shape.rank else variable.shape
-        return Typed(node.having(body.node, variable.node), shape)
-
-    def _only_variable(self, body: Node) -> Node:
-        used = self.scope.symbols_under(free_names(body, computed=True))
-        real = [name for name in sorted(used) if not self.scope.kinds[name].domain.whole]
-        if len(real) != 1:
-            advice = "Name it, as in `grad(L, w)` or `\\nabla_w L`."
-            raise Unreadable(body.at, "The variable of this derivative is not clear.", advice)
-        return symbol(real[0], body.at)
-
-
-def _spread(node: Node, shape: Shape) -> Typed:
-    """Keep the shape even where the value is a plain 0, as in an empty sum or one of the cases."""
-    if not shape.rank:
-        return Typed(node)
-    sizes = [Node("size", (), size) for size in (shape.rows, shape.cols) if size]
-    zeros = operation("zeros", *sizes)
-    zeros = operation("T", zeros) if shape.is_row else zeros
-    return Typed(operation("as", node, operation("add", node, zeros)), shape)
-
-
-def size_node(size: str) -> Node:
-    return number(size) if size.isdigit() else symbol(size)
+    _big, _user, _slope, _deriv = binders.big, binders.user, binders.slope, binders.deriv
 
 
 def unknown_name(node: Node, scope: Scope, word: str = "") -> Unreadable:

@@ -38,7 +38,7 @@ def solves(residual: Residual, x: Vector) -> bool | None:
     step = (size(x) or ONE).scaleb(-14)
     near = [residual([v + sign * step * (k + 1) ** 2 for k, v in enumerate(x)]) for sign in (1, -1)]
     sizes = [size(found) for found in near if found is not None]
-    return bool(sizes) and size(here) < max(sizes).scaleb(-3)
+    return bool(sizes) and size(here) < max(sizes).scaleb(-12)
 
 
 def scan(residual: Residual, places: list[Decimal]) -> list[Decimal]:

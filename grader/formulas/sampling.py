@@ -63,10 +63,7 @@ def _point(scope: Scope, number: int) -> Point | None:
         if not _redraw(scope, rng, values, redraw, style):
             redraw = frozenset(scope.kinds)
             continue
-        for assumption in scope.assumptions:
-            if assumption.relation == "=" and not _holds(assumption, scope, values):
-                _impose(assumption, scope, values)
-        failed = next((a for a in scope.assumptions if not _holds(a, scope, values)), None)
+        failed = _first_failure(scope, values)
         if failed is None:
             return Point(values, style or Style.WIDE)
         # Keep the sizes if other symbols are to blame, or only the smallest would survive.
@@ -74,9 +71,22 @@ def _point(scope: Scope, number: int) -> Point | None:
     return None
 
 
+def _first_failure(scope: Scope, values: dict[str, Value]) -> Assumption | None:
+    """Impose the equations on the values, and find an assumption that they still break."""
+    for assumption in scope.assumptions:  # Sizes first, as they are cheap and cannot be mended.
+        if assumption.symbols <= set(scope.sizes) and not _holds(assumption, scope, values):
+            return assumption
+    for assumption in scope.assumptions:
+        if assumption.relation == "=" and not _holds(assumption, scope, values):
+            _impose(assumption, scope, values)
+    return next((a for a in scope.assumptions if not _holds(a, scope, values)), None)
+
+
 def _sizes(scope: Scope, rng: Random, number: int, attempt: int) -> dict[str, Value]:
     """Distinct small sizes in every order, with some ones, some ties and a few larger."""
     count = len(scope.sizes)
+    if not count:
+        return {}
     pool = list(range(2, 2 + max(count, 2 if number < 4 else 3)))
     if number % 16 == 12:
         pool = [size + 4 for size in pool]
@@ -89,7 +99,7 @@ def _sizes(scope: Scope, rng: Random, number: int, attempt: int) -> dict[str, Va
         chosen = chosen[:1] * count
     elif number % 16 == 9:
         chosen[number // 16 % count] = 5
-    if attempt > 10:
+    if attempt > 14:
         chosen = [1 + int(rng.random() * min(attempt, MAX_SIZE)) for _ in chosen]
     sizes: dict[str, Value] = {}
     for name, size in zip(scope.sizes, chosen, strict=True):

@@ -11,8 +11,8 @@ from grader.formulas import shapes
 from grader.formulas.errors import BadDeclaration, Clash, Unreadable
 from grader.formulas.kinds import COUNT, Kind, parse_kind
 from grader.formulas.names import NAME, Entry, Vocabulary, split_name
-from grader.formulas.resolver import Resolver, size_node
-from grader.formulas.shapes import Hole, Shape, Typed, settled
+from grader.formulas.resolver import Resolver
+from grader.formulas.shapes import Hole, Shape, Typed, settled, size_node
 from grader.formulas.spelling import respell
 from grader.formulas.syntax import parse, parse_chain
 from grader.formulas.tree import Node, free_names, operation, symbol, walk

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from grader.formulas.errors import Clash
 from grader.formulas.printing import plain
-from grader.formulas.tree import Node, operation
+from grader.formulas.tree import Node, number, operation, symbol
 
 
 class Hole:
@@ -191,3 +191,17 @@ def _times(a: Size, b: Size) -> Size:
     if isinstance(a, Hole) or isinstance(b, Hole):
         raise Clash("A Kronecker product needs the size of each factor, as in `I_n`.")
     return operation("mul", a, b) if a and b else a or b
+
+
+def spread(node: Node, shape: Shape) -> Typed:
+    """Keep the shape even where the value is a plain 0, as in an empty sum or one of the cases."""
+    if not shape.rank:
+        return Typed(node)
+    sizes = [Node("size", (), size) for size in (shape.rows, shape.cols) if size]
+    zeros = operation("zeros", *sizes)
+    zeros = operation("T", zeros) if shape.is_row else zeros
+    return Typed(operation("as", node, operation("add", node, zeros)), shape)
+
+
+def size_node(size: str) -> Node:
+    return number(size) if size.isdigit() else symbol(size)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from grader.formulas.cursor import RELATIONS, TooComplex
+from grader.formulas.cursor import BRACKETS, RELATIONS, TooComplex
 from grader.formulas.errors import Unreadable
 from grader.formulas.lexer import Token, tokenize
 from grader.formulas.names import Vocabulary
@@ -20,6 +20,7 @@ _MARKS = rf"(?:\0*[_^](?:{_GROUP}|\\[A-Za-z]++|[A-Za-z0-9*]++)|['*\0])*+"
 _NAME = rf"\\?[A-Za-z][A-Za-z0-9]*+{_MARKS}(?:[(\[][^()\[\]]*[)\]])?{_MARKS}"
 _D = rf"(?:\\partial|\\nabla|\\Delta|\\mathrm|grad\b|d\b){_MARKS}\s*"
 _LABEL = re.compile(
+    rf"(?![\s\0]*\\?(?:sum|prod|Sigma\0?_\w=\w\^))"
     rf"[\s\0]*(?:(?:{_D})?{_NAME}(?:\s*/\s*(?:{_D}|(?=d)){_NAME})?|\\d?frac(?=\{{[\s\0]*(?:d|\\partial))"
     rf"{_GROUP}{_GROUP}\s*(?:{_NAME})?)?[\s\0&]*:?=(?![=<>])"
 )
@@ -112,4 +113,18 @@ def parse_chain(text: str, words: Vocabulary) -> Chain:
                 return found
             found.relations.append(sign)
 
-    return _whole(tokenize(spelled, words), words, chain)
+    return _whole(_without_unequal(tokenize(spelled, words)), words, chain)
+
+
+def _without_unequal(tokens: list[Token]) -> list[Token]:
+    """Outside brackets, `n!=k` is a factorial and an equals sign."""
+    found, level = [], 0
+    for token in tokens:
+        level += (token.kind in (*BRACKETS, "begin")) - (
+            token.kind in (")", "]", "}", "\\}", "end")
+        )
+        if token.text == "!=" and not token.spaced and not level:
+            found += [Token("!", "!", token.at, False), Token("=", "=", token.at + 1, False)]
+        else:
+            found.append(token)
+    return found
