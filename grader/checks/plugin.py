@@ -13,6 +13,7 @@ import pytest
 from grader.checks.contracts import read_contracts
 from grader.checks.marker import settings_of
 from grader.checks.student import DebuggedStudent, Student
+from grader.locations import PACKAGE
 from grader.sandbox import LocalProgram
 from grader.text import read_text
 
@@ -42,6 +43,19 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     for item in items:
         if settings := settings_of(item):
             item.extra_keyword_matches.add(settings.function)  # so `-k function` selects it
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+    """Leave the engine's frames out of a failure, so that it shows the check and the student's."""
+    if call.excinfo and SUBJECT not in item.config.stash and settings_of(item):
+        shown = call.excinfo.traceback.filter(lambda entry: not _is_engine(str(entry.path)))
+        call.excinfo.traceback = shown
+
+
+def _is_engine(path: str) -> bool:
+    engine = (str(PACKAGE / "checks"), str(PACKAGE / "sandbox"), "<frozen")
+    return path.startswith(engine)
 
 
 @pytest.fixture
@@ -86,7 +100,7 @@ def _beside_the_check(request: pytest.FixtureRequest) -> Student:
 
 def _imported(path: Path) -> ModuleType:
     module = sys.modules.get(path.stem)
-    if module and module.__file__ == str(path):
+    if module and getattr(module, "__file__", None) == str(path):
         return module
     spec = importlib.util.spec_from_file_location(path.stem, path)
     assert spec and spec.loader

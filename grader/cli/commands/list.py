@@ -1,24 +1,30 @@
-"""`grade list`: the course's topics."""
+"""`grade list`: the course's topics, and the progress on them."""
 
 import json
 from pathlib import Path
 
 import click
 
-from grader.cli.options import course_option
+from grader.cli.options import course_option, workspace_argument
 
 
 @click.command("list")
-@course_option
+@workspace_argument
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON array.")
-def command(course_folder: Path | None, as_json: bool) -> None:
-    """Show the course's topics."""
-    from grader.course import find_course
+@course_option
+def command(folder: Path | None, as_json: bool, course_folder: Path | None) -> None:
+    """Show the topics, your progress and what is next."""
+    from grader.cli import screen
+    from grader.workspace import open_workspace
+    from grader.workspace.listing import listing, standings
 
-    course = find_course(course_folder)
+    workspace = open_workspace(folder, course_folder)
+    found = standings(workspace)
     if as_json:
-        rows = [{"id": t.id, "title": t.title, "unit": t.unit} for t in course.topics]
+        rows = [
+            {"id": s.topic.id, "title": s.topic.title, "unit": s.topic.unit, "state": s.state}
+            for s in found
+        ]
         click.echo(json.dumps(rows, indent=2))
-        return
-    for topic in course.topics:
-        click.echo(f"{topic.id}  {topic.title}")
+    else:
+        screen.show(listing(workspace, found))

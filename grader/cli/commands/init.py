@@ -1,0 +1,55 @@
+"""`grade init`: write a student's workspace."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli.options import course_option, topic_option
+
+if TYPE_CHECKING:
+    from grader.workspace.creating import Changes
+    from grader.workspace.rows import Row
+
+
+@click.command("init")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
+@topic_option
+@click.option("--student", metavar="ID", help="Your id. It draws your worksheets' numbers.")
+@course_option
+def command(
+    folder: Path, topic_ids: tuple[str, ...], student: str | None, course_folder: Path | None
+) -> None:
+    """Make a workspace, or add topics to one.
+
+    Each topic gets a folder in DIR. A file that you have changed is never overwritten.
+    """
+    from grader.cli import screen
+    from grader.workspace.creating import initialise
+
+    screen.show(_report(initialise(folder, course_folder, topic_ids, student)))
+
+
+def _report(changes: "Changes") -> Iterator["Row"]:
+    from grader.workspace.feedback import shown_path
+    from grader.workspace.rows import Row, counted, listed
+
+    workspace, added = changes.workspace, changes.added
+    if added:
+        names = listed(topic.id for topic in added)
+        yield Row(f"Added {counted(len(added), 'topic')} to {workspace.root}: {names}.")
+    if changes.written:
+        yield Row(f"Wrote {listed(changes.written)}, which held none of your work.")
+    if not added and not changes.written:
+        yield Row(f"{workspace.root} has those topics already.")
+    if changes.outdated:
+        kept = f"Kept {listed(changes.outdated)} as you changed them. A fresh copy would differ"
+        yield Row(f"{kept}; `grade reset` gets one, and keeps a backup.", "warning")
+    if workspace.settings.student:
+        yield Row(f"The work is handed in as {workspace.settings.student}.")
+    step = "`grade list` shows where you are."
+    if added:
+        folder = shown_path(workspace.folder(added[0]))
+        step = f"go to {folder}, read README.md, and run `grade check`."
+    yield Row(step, "strong", label="Next:")

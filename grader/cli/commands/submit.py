@@ -1,0 +1,55 @@
+"""`grade submit`: the zip to upload."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.options import course_option, topic_option, workspace_argument
+from grader.errors import InputError
+
+
+@click.command("submit")
+@workspace_argument
+@topic_option
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The zip. Default: your id, or `submission`, in the workspace.",
+)
+@course_option
+def command(
+    folder: Path | None, topic_ids: tuple[str, ...], out: Path | None, course_folder: Path | None
+) -> None:
+    """Write the zip to hand in.
+
+    It holds every topic that you have started. You are warned of work that is unanswered,
+    unreadable or failing. Nothing is uploaded.
+    """
+    from grader.cli import screen
+    from grader.workspace import open_workspace
+    from grader.workspace.checking import with_checker
+    from grader.workspace.feedback import shown_path
+    from grader.workspace.reading import read_work
+    from grader.workspace.rows import Row, listed
+    from grader.workspace.submitting import concerns, write_submission, zip_path
+
+    workspace = open_workspace(folder, course_folder)
+    path = zip_path(workspace, out)
+    reading = read_work(workspace, workspace.chosen(topic_ids) if topic_ids else ())
+    works = [work for work in reading.works if work.started] or list(reading.works)
+    if not any(work.files or work.problem for work in works):
+        raise InputError("holds no code or worksheet to hand in.", workspace.root)
+    # Before the checks, so that nothing that goes wrong in them can cost a deadline.
+    write_submission(workspace, works, path)
+    topics = [work.topic for work in works]
+    screen.show([Row(f"Wrote {shown_path(path)}, with {listed((t.id for t in topics), 50)}.")])
+
+    warnings = [*reading.warnings, *(() if topic_ids else reading.left_out)]
+    if unstarted := [work.topic.id for work in reading.works if work not in works]:
+        warnings.append(f"not started, and so left out: {listed(unstarted)}")
+    for checked in with_checker(workspace, topics, lambda check: list(map(check, works))):
+        warnings += [f"{checked.topic.id}: {concern}" for concern in concerns(checked)]
+    screen.show(Row(warning, "warning", label="Warning:") for warning in warnings)
+    step = "upload that file where your instructor says. Nothing has been sent."
+    screen.show([Row(step, "strong", label="Next:")])

@@ -1,0 +1,103 @@
+"""Assembles a bundle in memory: a ready workspace, and the engine with just those exercises."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course import Course, Topic
+from grader.course.loading import FORMAT
+from grader.errors import InputError
+from grader.grading.classes import require_solutions
+from grader.release.leaks import objections
+from grader.release.wheel import stamped_wheel
+from grader.workspace.creating import content_fingerprint
+from grader.workspace.handouts import exercise_files, pytest_settings, topic_handout, visible_files
+from grader.workspace.state import SETTINGS, Settings, as_json
+
+_README = """\
+# {title}
+
+Each folder here is one topic: a lesson (`README.md`), code to write, and any worksheet to fill in.
+You need Python 3.11 or later. If it refuses to install packages, first run `python -m venv .venv`
+and activate that: `source .venv/bin/activate`, or `.venv\\Scripts\\activate` on Windows.
+
+In this folder, install the grader and check the first topic:
+
+```sh
+python -m pip install {wheel}
+grade check
+```
+
+If your shell cannot find `grade`, write `python -m grader` in its place.
+
+| Command | Does |
+|---|---|
+| `grade init . --student YOUR_ID` | Records your id, for your worksheets. Run it first |
+| `grade check --watch` | Checks whenever you save, and says what to do next |
+| `grade check --html` | Writes a page with the lesson, your results and a figure |
+| `grade hint` | Shows one more hint |
+| `grade list` | Shows your progress |
+| `grade submit` | Writes the zip to upload |
+
+Plain `pytest` works here too, and so does your editor's debugger.
+
+## If you have an earlier bundle
+
+Do not copy this folder over your work. Run the install command above, and then
+`grade init YOUR_OLD_FOLDER`. That adds the new topics there, and overwrites nothing of yours.
+"""
+
+
+@dataclass(frozen=True)
+class Bundle:
+    name: str
+    stamp: str  # differs whenever the contents do
+    files: Mapping[str, bytes]
+    left_out: tuple[Path, ...]  # in the exercises' folders, but not on the allow-list
+
+
+def make_bundle(course: Course, topics: Sequence[Topic]) -> Bundle:
+    require_solutions(topics)
+    if found := objections(course, topics):
+        raise InputError("\n  ".join(["nothing was released.", *found]))
+    allowed = [path for topic in topics for path in exercise_files(topic)]
+    packaged = {"course.toml": _course_file(course, topics).encode()}
+    packaged |= {path.relative_to(course.root).as_posix(): path.read_bytes() for path in allowed}
+
+    files = {"pytest.ini": pytest_settings(course)}
+    for topic in topics:
+        files |= topic_handout(topic, None)
+    handed_out = {name: content_fingerprint(content) for name, content in files.items()}
+    files[SETTINGS] = as_json(Settings(handed_out=handed_out)).encode()
+    stamp, wheel, content = stamped_wheel(packaged)
+    files[wheel] = content
+    files["README.md"] = _README.format(title=course.title, wheel=wheel).encode()
+    left_out = [path for topic in topics for path in visible_files(topic) if path not in allowed]
+    return Bundle(_slug(course.title), stamp, files, tuple(left_out))
+
+
+def _course_file(course: Course, topics: Sequence[Topic]) -> str:
+    """Written afresh, so that the staff's comments and unreleased topics stay behind."""
+
+    def setting(name: str, value: object) -> str:
+        return f"{name} = {json.dumps(value, ensure_ascii=False)}"
+
+    lines = [setting("format", FORMAT), setting("title", course.title)]
+    lines += [setting("seed", course.seed), "", "[limits]"]
+    lines += [
+        setting(name, getattr(course.limits, name)) for name in course.limits.__struct_fields__
+    ]
+    for unit in course.units:
+        if own := [topic.id for topic in topics if topic.id in unit.topics]:
+            lines += ["", "[[units]]", setting("title", unit.title), setting("topics", own)]
+    for topic in topics:
+        lines += ["", f"[topics.{topic.id}]", setting("forbidden", topic.forbidden)]
+    return "\n".join(lines) + "\n"
+
+
+def _slug(title: str) -> str:
+    letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
+    return "-".join(re.findall(r"[a-z0-9]+", letters.lower()))[:40].strip("-") or "bundle"

@@ -1,0 +1,27 @@
+"""The engine's wheel, under a version of its own: pip passes over a version that it has."""
+
+import hashlib
+import tempfile
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader import __version__
+from grader.packaging import NAME, _record, build_wheel, zipped
+
+
+def stamped_wheel(course_files: Mapping[str, bytes]) -> tuple[str, str, bytes]:
+    """A stamp that differs whenever the contents do, and the wheel's name and bytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        plain = build_wheel(Path(folder), course_files)
+        # The letter keeps pip from reading it as a number and dropping its leading zeros.
+        stamp = f"b{hashlib.sha256(plain.read_bytes()).hexdigest()[:7]}"
+        old, new = f"{NAME}-{__version__}", f"{NAME}-{__version__}+{stamp}"
+        with zipfile.ZipFile(plain) as archive:
+            files = {name.replace(old, new): archive.read(name) for name in archive.namelist()}
+    metadata, record = f"{new}.dist-info/METADATA", f"{new}.dist-info/RECORD"
+    version = f"\nVersion: {__version__}"
+    files[metadata] = files[metadata].replace(version.encode(), f"{version}+{stamp}".encode(), 1)
+    del files[record]
+    files[record] = _record(files, record)
+    return stamp, plain.name.replace(old, new), zipped(files)

@@ -1,0 +1,114 @@
+"""Runs the course's public checks on a student's work."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from grader import sandbox
+from grader.course import Topic
+from grader.errors import GraderError
+from grader.grading.tasks import Task
+from grader.grading.topic import with_grader
+from grader.results import Item, StudentResult, TopicResult, combine, for_student
+from grader.workspace.locating import Workspace
+from grader.workspace.reading import Work
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Checked:
+    """One topic's results, fit for the student's eyes."""
+
+    work: Work
+    result: StudentResult
+
+    @property
+    def topic(self) -> Topic:
+        return self.work.topic
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return self.result.items
+
+    @property
+    def passed(self) -> bool:
+        return not self.work.problem and all(item.status == "passed" for item in self.items)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """All that one `grade check` found."""
+
+    workspace: Workspace
+    checked: tuple[Checked, ...]
+    unstarted: tuple[Topic, ...] = ()  # still as handed out, so not worth running
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def result(self) -> StudentResult:
+        parts = [
+            TopicResult(
+                topic=one.topic.id,
+                items=one.items,
+                warnings=(self.warnings if one is self.checked[0] else ()) + one.result.warnings,
+                isolation=one.result.isolation,
+            )
+            for one in self.checked
+        ]
+        return combine(self.workspace.settings.student or self.workspace.root.name, parts)
+
+    @property
+    def exit_status(self) -> int:
+        if any(item.status == "grader_error" for one in self.checked for item in one.items):
+            return 3
+        return int(bool(self.unstarted) or not all(one.passed for one in self.checked))
+
+
+Check = Callable[[Work], Checked]
+
+
+def with_checker(workspace: Workspace, topics: Sequence[Topic], body: Callable[[Check], T]) -> T:
+    """Call `body` with a function that checks work on any of `topics`, as often as it likes."""
+
+    def in_session(grade: Callable[[Task], TopicResult]) -> T:
+        @lru_cache(maxsize=64)  # so that saving code does not wait for unchanged derivations
+        def mark(topic: Topic, worksheet: str) -> TopicResult:
+            files = {topic.worksheet.name: worksheet}
+            return grade(Task(topic=topic.id, files=files, student=workspace.settings.student))
+
+        def check(work: Work) -> Checked:
+            files = dict(work.files)
+            worksheet = files.pop(work.topic.worksheet.name, "")
+            code = grade(Task(topic=work.topic.id, files=files))
+            written = mark(work.topic, worksheet)
+            items = [item for item in code.items if item.kind == "code"]
+            items += [item for item in written.items if item.kind != "code"]
+            result = replace(code, items=tuple(items), warnings=code.warnings + written.warnings)
+            if work.problem:
+                result = _held_back(result, work.problem)
+            return Checked(work, for_student(combine(work.topic.id, [result])))
+
+        return body(check)
+
+    try:
+        return with_grader(workspace.course, topics, in_session, staff=False, confine=can_confine())
+    except sandbox.SandboxError as error:
+        raise GraderError(str(error)) from error
+
+
+def can_confine() -> bool:
+    return sandbox.confinement_problem() is None
+
+
+def worth_running(works: Sequence[Work]) -> list[Work]:
+    """The topics that are started, or else the first: it has something to say about how to."""
+    return [work for work in works if work.started] or list(works[:1])
+
+
+def _held_back(result: TopicResult, problem: str) -> TopicResult:
+    items = tuple(replace(item, status="blocked", message=problem) for item in result.items)
+    return replace(result, items=items)

@@ -1,0 +1,251 @@
+"""What `grade check` says: the first thing to fix, where each part stands, and what is next."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from grader.course import Topic
+from grader.errors import InputError
+from grader.results import Item, Line
+from grader.text import read_text
+from grader.workspace.checking import Checked, Outcome
+from grader.workspace.locating import Workspace
+from grader.workspace.plain import plain, plain_maths
+from grader.workspace.progress import TO_FIX, first_step, progress_of, topic_after
+from grader.workspace.rows import Row, Tone, block, counted, listed
+
+_MOST_PRINTED_LINES = 10
+_LONGEST_LINE = 300
+_MARKS: dict[str, tuple[str, Tone]] = {
+    "passed": ("✓", "good"),
+    "not_started": ("·", "quiet"),
+    "blocked": ("·", "quiet"),
+    "needs_review": ("?", "warning"),
+    "grader_error": ("!", "warning"),
+}
+_WRONG: tuple[str, Tone] = "✗", "bad"
+_LINE_MARKS: dict[str, tuple[str, Tone]] = {
+    "sound": _MARKS["passed"],
+    "broken": _WRONG,
+    "unreadable": _WRONG,
+    "undecided": _MARKS["needs_review"],
+}
+
+
+def feedback(outcome: Outcome, *, verbose: bool = False) -> list[Row]:
+    workspace, checked = outcome.workspace, outcome.checked
+    lead = min(checked, key=_urgency)
+    first = None if lead.work.problem else first_step(lead.items)
+    sections = [list(_lead(workspace, lead, first))]
+    if verbose or len(checked) == 1:
+        sections += [list(_topic(one, first, verbose)) for one in checked]
+    else:
+        sections.append(list(_overview(checked)))
+    if outcome.unstarted:
+        names = listed(topic.id for topic in outcome.unstarted)
+        sections.append([Row(f"Not started: {names}.", "quiet")])
+    told = first.message if first else None
+    warnings = [text for text in dict.fromkeys(outcome.result.warnings) if text != told]
+    sections.append([row for text in warnings for row in block(text, "warning", 0, "Warning:")])
+    sections.append([Row(_next(outcome, lead, first), "strong", label="Next:")])
+    return [row for section in sections if section for row in (Row(), *section)][1:]
+
+
+def shown_path(path: Path) -> str:
+    """From the working folder, unless that is the long way round."""
+    with suppress(ValueError):  # on another drive
+        relative = os.path.relpath(path)
+        if relative.count("..") <= 1:
+            return relative
+    return str(path)
+
+
+def lesson_of(workspace: Workspace, topic: Topic) -> str:
+    lesson = workspace.folder(topic) / topic.lesson.name
+    return shown_path(lesson) if lesson.is_file() else f"the lesson on {topic.id}"
+
+
+def _urgency(checked: Checked) -> int:
+    if checked.work.problem or any(item.status in TO_FIX for item in checked.items):
+        return 0
+    return 2 if checked.passed else 1
+
+
+def _lead(workspace: Workspace, checked: Checked, item: Item | None) -> Iterator[Row]:
+    if checked.work.problem:
+        yield Row(f"the files of {checked.topic.id}", "bad", label="Fix first:")
+        yield from block(checked.work.problem, indent=2)
+    elif item and item.status in TO_FIX:
+        subject = "the syntax error" if _is_syntax_error(item) else _name(checked, item)
+        yield Row(f"{subject} in {_place(workspace, checked, item)}", "bad", label="Fix first:")
+        if not _is_syntax_error(item):
+            yield Row(plain(item.title), "strong", 2)
+        yield from _details(item, 2)
+
+
+def _is_syntax_error(item: Item) -> bool:
+    return item.kind == "code" and bool(re.match(r"\S+, line \d+: syntax error", item.message))
+
+
+def _details(item: Item, indent: int) -> Iterator[Row]:
+    """What was seen, and then, apart from it, what to do."""
+    yield from _lines(item, indent)
+    yield from block(item.message, indent=indent)
+    yield from (Row(line, "quiet", indent, verbatim=True) for line in item.traceback.splitlines())
+    if item.output.strip():
+        lines = item.output.rstrip().split("\n")
+        cut = f", ending with these {_MOST_PRINTED_LINES}" * (len(lines) > _MOST_PRINTED_LINES)
+        yield Row(f"Your code printed {counted(len(lines), 'line')}{cut}:", indent=indent)
+        for line in lines[-_MOST_PRINTED_LINES:]:
+            yield Row(_cut(line), "quiet", indent + 2, "|", verbatim=True)
+    if item.mistake_title:
+        yield Row(plain(item.mistake_title), "advice", indent, "Likely cause:")
+    # A check's advice is about wrong values, and would mislead where the code raised an error.
+    if advice := item.hint or ("" if item.traceback else item.advice):
+        yield from block(plain(advice), "advice", indent, "Hint:")
+
+
+def _lines(item: Item, indent: int) -> Iterator[Row]:
+    if item.chosen:
+        yield Row(", ".join(item.chosen), "quiet", indent, "Read as:")
+    elif len(item.lines) == 1 and item.lines[0].status != "unreadable":
+        yield Row(_as_read(item.lines[0]), "quiet", indent, "Read as:")
+    elif len(item.lines) > 1:
+        yield Row("Read as:", "quiet", indent)
+        for line in item.lines:
+            mark, tone = _LINE_MARKS.get(line.status, ("·", "quiet"))
+            yield Row(_as_read(line), tone, indent + 2, mark)
+            if line.message not in item.message:
+                yield from block(line.message, "quiet", indent + 4)
+
+
+def _as_read(line: Line) -> str:
+    return _cut(plain_maths(line.latex) if line.latex else line.text.strip())
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}…"
+
+
+def _topic(checked: Checked, first: Item | None, verbose: bool) -> Iterator[Row]:
+    yield Row(f"{plain(checked.topic.title)}: {progress_of(checked)}", "strong")
+    if checked.work.problem:
+        return
+    functions: dict[str, list[Item]] = {}
+    for item in checked.items:
+        if item.function:
+            functions.setdefault(item.function, []).append(item)
+    width = max(map(len, functions), default=0)
+    for name, items in functions.items():
+        yield from _function(name.ljust(width), items, first, verbose)
+    questions = [item for item in checked.items if item.kind != "code"]
+    for number, item in enumerate(questions, start=1):
+        if item.status != "not_started":
+            yield from _question(number, item, item is first, verbose)
+    blank = [str(n) for n, item in enumerate(questions, start=1) if item.status == "not_started"]
+    if blank:
+        which = f"Question{'s' * (len(blank) > 1)} {listed(blank, 20)}"
+        text = "No question is answered yet" if len(blank) == len(questions) else which
+        yield Row(text + ": not answered" * (text == which), "quiet", 2, "·")
+
+
+def _function(name: str, items: Sequence[Item], first: Item | None, verbose: bool) -> Iterator[Row]:
+    worst = first_step(items) or items[0]
+    mark, tone = _MARKS.get(worst.status, _WRONG)
+    passed = sum(item.status == "passed" for item in items)
+    standing = f"{passed}/{counted(len(items), 'check')}"
+    if worst.status == "not_started":
+        standing = f"{standing}, unfinished" if passed else "not started"
+    yield Row(f"{name}  {standing}", tone, 2, mark)
+    if worst.status in ("blocked", "grader_error"):
+        yield from block(plain(worst.message), "quiet", 6)
+    for item in items:
+        same_error = first and item.traceback and item.traceback == first.traceback
+        if item.status in TO_FIX and item is not first and not same_error:
+            yield Row(plain(item.title), "bad", 6, _WRONG[0])
+            if verbose:
+                yield from _details(item, 8)
+
+
+def _question(number: int, item: Item, is_first: bool, verbose: bool) -> Iterator[Row]:
+    mark, tone = _MARKS.get(item.status, _WRONG)
+    if item.status == "passed" and item.hidden:
+        mark, tone, verdict = "○", "plain", "read; it is marked after you submit"
+    elif item.status in TO_FIX and item.hidden:
+        verdict = "cannot be marked as it stands"
+    else:
+        verdicts = {"passed": "right", "partial": "partly right", "failed": "not right"}
+        verdict = verdicts.get(item.status, "not judged")
+    yield Row(f"Question {number}, {plain(item.title)}: {verdict}", tone, 2, mark)
+    if item.status != "passed":
+        yield from () if is_first and item.status in TO_FIX else _details(item, 6)
+    elif item.hidden or verbose:
+        yield from _lines(item, 6)
+        yield from block(plain(item.explanation), "quiet", 6)
+
+
+def _overview(checked: Sequence[Checked]) -> Iterator[Row]:
+    width = max(len(one.topic.id) for one in checked)
+    for one in checked:
+        mark, tone = (_WRONG, _MARKS["not_started"], _MARKS["passed"])[_urgency(one)]
+        standing = str(progress_of(one))
+        if any(item.status == "grader_error" for item in one.items):
+            mark, tone = _MARKS["grader_error"]
+            standing += ", and the grader failed"
+        yield Row(f"{one.topic.id:{width}}  {one.work.problem or standing}", tone, 0, mark)
+    yield Row("Add --verbose for each failure, and for how your answers were read.", "quiet")
+
+
+def _next(outcome: Outcome, lead: Checked, item: Item | None) -> str:
+    workspace, topic = outcome.workspace, lead.topic
+    if lead.work.problem:
+        return "put that right, and check again."
+    if item is None:
+        finished = [one.topic for one in outcome.checked]
+        following = next(iter(outcome.unstarted), None) or topic_after(workspace, finished)
+        done = "all of that passes; hidden checks will try harder cases."
+        if following is None:
+            return f"{done} `grade submit` writes the zip to hand in."
+        return f"{done} Go on to {lesson_of(workspace, following)}, or hand in with `grade submit`."
+    subject = f"{_name(lead, item)} in {_place(workspace, lead, item)}"
+    if item.status == "grader_error":
+        return f"the grader failed on {subject}. Check again; if it recurs, tell your instructor."
+    if item.status == "needs_review":
+        return f"the grader cannot judge {subject}. Try smaller steps, or ask your instructor."
+    if _is_syntax_error(item):
+        return f"fix the syntax error in {_place(workspace, lead, item)}."
+    verb = "fix" if item.status in TO_FIX else "write" if item.kind == "code" else "answer"
+    if not lead.work.started:
+        verb = f"read {lesson_of(workspace, topic)}, then {verb}"
+    elif item.kind == "code" and topic.hints.is_file():
+        named = "" if Path.cwd() == workspace.folder(topic) else f" {topic.id}"
+        return f"{verb} {subject}. Stuck? `grade hint{named}`"
+    return f"{verb} {subject}."
+
+
+def _name(checked: Checked, item: Item) -> str:
+    if item.function:
+        return f"`{item.function}`"
+    return f"question {[one for one in checked.items if one.kind != 'code'].index(item) + 1}"
+
+
+def _place(workspace: Workspace, checked: Checked, item: Item) -> str:
+    """The file and line, as editors and terminals make links of them."""
+    name = checked.topic.id + (".py" if item.function else ".md")
+    path, text = workspace.folder(checked.topic) / name, checked.work.files.get(name)
+    if text is None:
+        return shown_path(path)
+    try:
+        elsewhere = read_text(path) != text
+    except InputError:
+        elsewhere = True
+    if elsewhere:  # in a notebook, or under another name
+        return f"your {'code' if item.function else 'worksheet'} for {checked.topic.id}"
+    if raised_at := re.findall(rf'File "{name}", line (\d+)', item.traceback):
+        return f"{shown_path(path)}:{raised_at[-1]}"
+    start = rf"(def|class) +{item.function}" if item.function else rf"\W*answer +{item.id}"
+    lines = enumerate(text.split("\n"), start=1)
+    found = [number for number, line in lines if re.match(rf"{start}\b", line)]
+    return shown_path(path) + (f":{found[-1]}" if found else "")

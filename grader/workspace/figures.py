@@ -1,0 +1,96 @@
+"""Figures drawn from the student's own code, and the page that shows them."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from inspect import getdoc
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from grader import sandbox
+from grader.course import Course
+from grader.errors import InputError
+from grader.text import read_text, write_text
+from grader.workspace.checking import Outcome, can_confine
+from grader.workspace.locating import Workspace, refuse_course_files, staff_course_around
+from grader.workspace.reading import Work
+
+if TYPE_CHECKING:
+    from grader.reports import Figure
+
+PAGE = "check.html"
+
+
+class Painter(Protocol):
+    def __call__(self, works: Sequence[Work]) -> "dict[str, Figure]": ...
+
+
+@contextmanager
+def painter(course: Course) -> Iterator[Painter]:
+    hidden = [course.root / "solutions", course.root / "exercises"]
+    with sandbox.Sandbox(confine=can_confine(), hidden=hidden) as box:
+        yield partial(_figures, course, box)
+
+
+def page_path(workspace: Workspace, out: Path | None) -> Path:
+    if out is None:
+        folder = workspace.folder(workspace.here) if workspace.here else workspace.root
+        return (workspace.notes if staff_course_around(folder) else folder) / PAGE
+    if out.suffix.lower() not in (".html", ".htm") or out.is_dir():
+        raise InputError("--out needs a file whose name ends in .html.", out)
+    refuse_course_files(out, "Give --out another place.")
+    return out.absolute()
+
+
+def write_page(path: Path, outcome: Outcome, figures: "dict[str, Figure]") -> None:
+    from grader.reports import check_page
+
+    topics = [one.topic for one in outcome.checked]
+    write_text(path, check_page(outcome.workspace.course, topics, outcome.result, figures))
+
+
+def _figures(course: Course, box: sandbox.Sandbox, works: Sequence[Work]) -> "dict[str, Figure]":
+    return {w.topic.id: _figure(course, box, w) for w in works if w.topic.figure.is_file()}
+
+
+def _figure(course: Course, box: sandbox.Sandbox, work: Work) -> "Figure":
+    from grader.checks.contracts import read_contracts
+    from grader.checks.mistakes import load_module
+    from grader.checks.student import Student, Transcript
+    from grader.reports import Figure
+
+    topic, transcript = work.topic, Transcript()
+    code = {name: text for name, text in work.files.items() if name.endswith(".py")}
+    if topic.stub.name not in code:
+        return Figure(None, "", f"There is no file {topic.stub.name}.")
+    limits = sandbox.Limits(course.limits.cpu_seconds, course.limits.memory_mb)
+    try:
+        draw = load_module(read_text(topic.figure), topic.figure).draw
+        with box.open(code, topic.id, limits, topic.forbidden) as program:
+            program.begin(limits)
+            contracts = read_contracts(read_text(topic.stub), topic.stub)
+            png = _drawn(partial(draw, Student(program, contracts, transcript)))
+    except Exception as error:  # wrong results can break a plot in any way, and that costs nothing
+        if transcript.calls and isinstance(fault := transcript.calls[-1].reply, sandbox.Fault):
+            name = fault.origin or transcript.calls[-1].function
+            if fault.kind in ("missing", "not_started"):
+                return Figure(None, "", f"It needs `{name}`, which is not started.")
+            return Figure(None, "", f"`{name}` gave no result. {fault.message}")
+        cause = textwrap.shorten(str(error), 300) or type(error).__name__
+        return Figure(None, "", f"It could not be drawn: {cause}")
+    return Figure(png, " ".join((getdoc(draw) or "").split()))
+
+
+def _drawn(draw: "partial[object]") -> bytes:
+    # Not pyplot, which would disturb a notebook's own figures.
+    from matplotlib.figure import Figure
+
+    canvas = Figure(figsize=(7, 4.2), dpi=130, layout="constrained")
+    picture = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):
+        draw(canvas.subplots())
+        canvas.savefig(picture, format="png", metadata={"Software": None})
+    return picture.getvalue()

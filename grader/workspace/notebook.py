@@ -1,0 +1,106 @@
+"""`grader.check`: the same check as the command's, as an object that shows itself."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from grader.course import Topic
+from grader.errors import InputError, did_you_mean
+from grader.text import read_text
+from grader.workspace.checking import Outcome, with_checker, worth_running
+from grader.workspace.feedback import feedback
+from grader.workspace.figures import painter
+from grader.workspace.live import source_of
+from grader.workspace.locating import Workspace, open_workspace
+from grader.workspace.progress import remember
+from grader.workspace.reading import Reading, Work, read_work
+from grader.workspace.rows import as_text, listed
+
+
+class Report:
+    """What a check found. It prints as text, and a notebook renders it with its figures."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self._outcome = outcome
+        self._text = as_text(feedback(outcome))
+
+    @property
+    def passed(self) -> bool:
+        """Whether `grade check` would exit with 0."""
+        return self._outcome.exit_status == 0
+
+    def to_dict(self) -> dict[str, Any]:
+        """The results, with the keys that `grade check --json` prints."""
+        return msgspec.json.decode(msgspec.json.encode(self._outcome.result), type=dict[str, Any])
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        return self._html
+
+    @cached_property
+    def _html(self) -> str:
+        from grader.reports import result_fragment
+
+        course, checked = self._outcome.workspace.course, self._outcome.checked
+        with painter(course) as paint:
+            figures = paint([one.work for one in checked])
+        topics = [one.topic for one in checked]
+        return result_fragment(course, topics, self._outcome.result, figures)
+
+
+def check_here(
+    topic_id: str | None,
+    functions: Sequence[Callable[..., object]],
+    folder: str | PathLike[str] | None,
+    course: str | PathLike[str] | None,
+) -> Report:
+    if not isinstance(topic_id, str | None):
+        raise InputError('name the topic first, as in `grader.check("TOPIC", my_function)`.')
+    workspace = open_workspace(Path(folder) if folder else None, Path(course) if course else None)
+    topics = workspace.chosen([topic_id] if topic_id else [])
+    if functions and not topics:
+        raise InputError("name the topic that these functions belong to.")
+    reading = _with(functions, workspace, topics[0]) if functions else read_work(workspace, topics)
+    works = reading.works if topics else worth_running(reading.works)
+    needed = [work.topic for work in works]
+    checked = with_checker(workspace, needed, lambda check: tuple(map(check, works)))
+    if not functions:
+        remember(workspace, checked)
+    unstarted = tuple(work.topic for work in reading.works if work not in works)
+    return Report(Outcome(workspace, checked, unstarted, reading.warnings))
+
+
+def _with(
+    functions: Sequence[Callable[..., object]], workspace: Workspace, topic: Topic
+) -> Reading:
+    """The saved work, or else the stub, with these functions defined after it."""
+    stub = read_text(topic.stub)
+    expected = re.findall(r"^(?:def|class) (\w+)", stub, re.MULTILINE)
+    names = [getattr(function, "__name__", type(function).__name__) for function in functions]
+    for name in names:
+        if name not in expected:
+            fix = did_you_mean(name, expected) or f" It has {listed(expected, 20)}."
+            raise InputError(f"`{topic.id}` has no function `{name}`.{fix}")
+    if topic in workspace.present():
+        reading = read_work(workspace, [topic])
+    else:
+        reading = Reading((Work(topic, {}, started=True),), (), ())
+    [work] = reading.works
+    code = f"{work.files.get(topic.stub.name, stub)}\n\n{source_of(functions)}"
+    work = replace(work, files={**work.files, topic.stub.name: code}, started=True)
+    note = (
+        f"{listed(f'`{name}`' for name in names)} came from this session. `grade submit` hands in"
+        f" saved files only: {topic.stub.name}, or a notebook called {topic.id}.ipynb."
+    )
+    return replace(reading, works=(work,), warnings=(*reading.warnings, note))

@@ -1,0 +1,98 @@
+"""Reads the work in a workspace by the rules that `grade run` reads a submission by."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.course import Topic
+from grader.errors import InputError
+from grader.intake.placing import place
+from grader.intake.recognising import Topics
+from grader.intake.sources import Entry, Unreadable, archive_stem, list_folder
+from grader.submission import Files
+from grader.text import read_text
+from grader.workspace.creating import how_to_add
+from grader.workspace.handouts import blank_worksheet
+from grader.workspace.locating import Workspace
+from grader.workspace.state import fingerprint
+
+_NO_WORK = "holds no topic's files. Go to your workspace, or make one with `grade init DIR`."
+
+
+@dataclass(frozen=True)
+class Work:
+    topic: Topic
+    files: Files
+    started: bool  # whether anything differs from what was handed out
+    problem: str = ""  # why the files cannot be read or told apart
+
+    @property
+    def fingerprint(self) -> str:
+        checks = self.topic.public_checks
+        texts = (text for pair in sorted(self.files.items()) for text in pair)
+        return fingerprint(read_text(checks) if checks.is_file() else "", *texts)
+
+
+@dataclass(frozen=True)
+class Reading:
+    works: tuple[Work, ...]
+    warnings: tuple[str, ...]
+    left_out: tuple[str, ...]  # notes on code and text that belong to no topic
+
+
+def read_work(workspace: Workspace, topics: Sequence[Topic] = ()) -> Reading:
+    """The work on `topics`, or else on every topic that has files here."""
+    course, present = workspace.course, workspace.present()
+    # A folder with no sign of work could be a whole disk, so it is searched only on request.
+    if not (workspace.managed or workspace.named or workspace.here or present):
+        raise InputError(next(iter(unknown_topics(workspace)), _NO_WORK), workspace.root)
+    sought = topics or course.topics
+    stubs = {t.id: read_text(t.stub) for t in sought if t.stub.is_file()}
+    worksheets = {t.id: blank_worksheet(t, None) for t in sought}
+    known = Topics([t.id for t in sought], [t.id for t in course.topics], stubs, worksheets)
+    placement = place(_entries(workspace), known)
+    works = []
+    for topic in sought:
+        files, cause = placement.work.get(topic.id, {}), placement.withheld.get(topic.id)
+        if files or topic in present or (cause and not workspace.managed):
+            blanks = {".py": stubs.get(topic.id, ""), ".md": worksheets[topic.id]}
+            started = any(
+                _is_work(workspace, topic, files.get(topic.id + kind, ""), kind, blank)
+                for kind, blank in blanks.items()
+            )
+            works.append(Work(topic, files, started or bool(cause), f"{cause}." if cause else ""))
+        elif topics:
+            raise InputError(f"has no `{topic.id}`. {how_to_add(topic)}", workspace.root)
+    unknown = [] if topics else unknown_topics(workspace)
+    if not works:
+        raise InputError(unknown[0] if unknown else _NO_WORK, workspace.root)
+    notes = [note for note in placement.unplaced if re.match(r"`[^`]*\.(py|ipynb|md)`", note)]
+    left_out = tuple(note.replace("was not graded", "is left out") for note in notes)
+    return Reading(tuple(works), (*placement.flags, *unknown), left_out)
+
+
+def unknown_topics(workspace: Workspace) -> list[str]:
+    """A warning, if the workspace has topics that the course lacks."""
+    names = ", ".join(f"`{name}`" for name in workspace.strangers())
+    problem = f"the course at {workspace.course.root} has no {names}, so that work is left out."
+    return [f"{problem} Install the bundle that it came in, or give --course."] if names else []
+
+
+def _is_work(workspace: Workspace, topic: Topic, text: str, kind: str, blank: str) -> bool:
+    given = workspace.settings.handed_out.get(f"{topic.id}/{topic.id}{kind}")
+    return fingerprint(text) not in (given, fingerprint(blank), fingerprint(""))
+
+
+def _entries(workspace: Workspace) -> list[Entry]:
+    try:
+        entries = list_folder(workspace.root)
+    except Unreadable as error:
+        raise InputError(f"{error}.", workspace.root) from error
+    environments = [e.path[:-1] for e in entries if e.name == "pyvenv.cfg" and e.path[1:]]
+    return [
+        entry
+        for entry in entries
+        # An archive here is data, or an older state that `grade submit` wrote.
+        if archive_stem(entry.name) == entry.name
+        and not any(entry.path[: len(folder)] == folder for folder in environments)
+    ]

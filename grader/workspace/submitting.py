@@ -1,0 +1,96 @@
+"""Packs the work into the zip to hand in, and says what in it would earn nothing."""
+
+import re
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from grader import __version__
+from grader.atomic import replacing
+from grader.errors import GraderError, InputError
+from grader.intake import MANIFEST, read_submissions
+from grader.packaging import zipped
+from grader.workspace.checking import Checked
+from grader.workspace.locating import Workspace, refuse_course_files, staff_course_around
+from grader.workspace.progress import TO_FIX
+from grader.workspace.reading import Work
+from grader.workspace.rows import counted, listed
+from grader.workspace.state import FORMAT, as_json
+
+
+def zip_path(workspace: Workspace, out: Path | None) -> Path:
+    if out is None:
+        # A folder of zips is a class, in which each zip's name is a student's id.
+        name = re.sub(r"[^\w@.+-]+", "_", workspace.settings.student or "").strip("._")
+        folder = staff_course_around(workspace.root) or workspace.root
+        out = folder / f"{name or 'submission'}.zip"
+    if out.suffix.lower() != ".zip" or out.is_dir():
+        raise InputError("--out needs a file whose name ends in .zip.", out)
+    refuse_course_files(out, "Give --out another place.")
+    if out.exists() and not _is_submission(out):
+        raise InputError("exists, and is no earlier submission. Move it, or give --out.", out)
+    return out.absolute()
+
+
+def write_submission(workspace: Workspace, works: Sequence[Work], path: Path) -> None:
+    """The files go in as they were checked: in UTF-8, under the names that the staff expect."""
+    for work in works:
+        if work.problem:
+            raise InputError(f"{work.problem} Nothing was written, as `{work.topic.id}` needs it.")
+    manifest = {
+        "format": FORMAT,
+        "student": workspace.settings.student,
+        "course": workspace.course.title,
+        "topics": [work.topic.id for work in works],
+        "mlgrade": __version__,
+    }
+    files = {MANIFEST: as_json(manifest).encode()}
+    for work in works:
+        files |= {f"{work.topic.id}/{name}": text.encode() for name, text in work.files.items()}
+    content = zipped(files)
+    _read_back(workspace, works, content)
+    with replacing(path) as file:
+        file.write(content)
+
+
+def concerns(checked: Checked) -> Iterator[str]:
+    """Work that is missing, failing or unreadable. Practice questions carry no marks."""
+    code = [item for item in checked.items if item.function]
+    graded = [
+        (str(number), item)
+        for number, item in enumerate((i for i in checked.items if not i.function), start=1)
+        if item.hidden
+    ]
+    for statuses, verdict in ((("not_started",), "not written"), (TO_FIX, "failing public checks")):
+        if names := dict.fromkeys(f"`{item.function}`" for item in code if item.status in statuses):
+            yield f"{verdict}: {listed(names, 8)}"
+    for statuses, verdict in ((("not_started",), "not answered"), (TO_FIX, "not readable")):
+        if numbers := [number for number, item in graded if item.status in statuses]:
+            yield f"{verdict}: question{'s' * (len(numbers) > 1)} {listed(numbers, 20)}"
+    if errors := sum(item.status == "grader_error" for item in checked.items):
+        yield f"the grader failed on {counted(errors, 'item')}, which went in unchecked"
+    yield from checked.result.warnings
+
+
+def _is_submission(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return MANIFEST in archive.namelist()
+    except zipfile.BadZipFile:
+        return False
+
+
+def _read_back(workspace: Workspace, works: Sequence[Work], content: bytes) -> None:
+    """Prove that the staff's side will find in the zip just what was checked."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "submission.zip"
+        path.write_bytes(content)
+        known = [topic.id for topic in workspace.course.topics]
+        intake = read_submissions(path, [work.topic.id for work in works], other_topic_ids=known)
+    for work in works:
+        if dict(intake.submissions[0].work.get(work.topic.id, {})) != dict(work.files):
+            raise GraderError(
+                f"`{work.topic.id}` would be read differently from the zip, so none was written."
+                " Zip your workspace by hand, and tell your instructor."
+            )
