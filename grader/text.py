@@ -1,10 +1,10 @@
 """Bytes to text and back, in one place."""
 
 import codecs
-import os
 import re
 from pathlib import Path
 
+from grader.atomic import replacing
 from grader.errors import InputError
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
@@ -80,11 +80,5 @@ def read_text(path: Path) -> str:
 
 def write_text(path: Path, text: str) -> None:
     """Write UTF-8 so that a kill or a full disk leaves the old file or the new, never half."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(text.encode("utf-8", "replace"))
-        draft.replace(path)
-    except BaseException:
-        draft.unlink(missing_ok=True)
-        raise
+    with replacing(path) as file:
+        file.write(text.encode("utf-8", "replace"))

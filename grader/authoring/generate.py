@@ -4,7 +4,7 @@ from pathlib import Path
 
 from grader.course import Topic
 from grader.course.stubs import make_stub
-from grader.questions import load_questions, render_worksheet, student_copy
+from grader.questions import COPY_NAME, load_questions, render_worksheet, student_copy
 from grader.text import read_text, write_text
 
 
@@ -13,7 +13,7 @@ def generated_files(topic: Topic) -> dict[Path, str]:
     if topic.questions.is_file():
         questions = load_questions(topic)
         files[topic.worksheet] = render_worksheet(topic, questions)
-        files[topic.exercise / "questions.json"] = student_copy(questions)
+        files[topic.exercise / COPY_NAME] = student_copy(questions)
     return files
 
 

@@ -1,6 +1,6 @@
 """Proves a course sound, by grading its own references, stubs and mistakes."""
 
-import ast
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +10,7 @@ from grader.authoring.generate import generated_files, stale_files
 from grader.authoring.trials import run_trials
 from grader.checks.mistakes import Mistake, load_mistakes, mistake_error, mistaken_source
 from grader.course import Course, Topic
-from grader.course.stubs import make_stub
+from grader.course.stubs import unfinished
 from grader.errors import InputError
 from grader.grading.tasks import Task
 from grader.questions import fill_worksheet, load_questions, model_answers, verify_questions
@@ -101,22 +101,13 @@ def _reference_problems(topic: Topic, result: TopicResult) -> Iterator[str]:
             yield f"{_file_of(topic, item)}: {problem}"
     for warning in result.warnings:
         yield f"{topic.reference}: {warning}"
+    for name, count in Counter(item.id for item in result.items).items():
+        if count > 1:
+            yield f"{topic.questions}: `{name}` is also the id of a check. Rename one of them."
     checked = {item.function for item in result.items if item.max_score}
-    for name in unfinished_functions(topic):
+    for name in unfinished(read_text(topic.reference), topic.reference):
         if name not in checked:
             yield f'{topic.reference}: nothing marks `{name}`. Add a @check("{name}").'
-
-
-def unfinished_functions(topic: Topic) -> list[str]:
-    """The functions and classes that the stub leaves to the student."""
-    stub = make_stub(read_text(topic.reference), topic.reference)
-    return [
-        node.name
-        for node in ast.parse(stub).body
-        if isinstance(node, ast.FunctionDef | ast.ClassDef)
-        and "raise NotImplementedError" in ast.unparse(node)
-        and not node.name.startswith("_")
-    ]
 
 
 def _stub_problems(topic: Topic, result: TopicResult) -> Iterator[str]:

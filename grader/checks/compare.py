@@ -77,7 +77,9 @@ def as_numbers(value: Any) -> NDArray[np.float64] | None:
         array = np.asarray(value)
         if array.dtype.kind == "c" and not array.imag.any():
             array = array.real
-        if array.dtype.kind == "O" and all(hasattr(x, "as_integer_ratio") for x in array.flat):
+        if array.dtype.kind == "O" and all(
+            hasattr(type(x), "as_integer_ratio") for x in array.flat
+        ):
             return array.astype(float)
     except (ValueError, TypeError, OverflowError):
         return None

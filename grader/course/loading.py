@@ -24,6 +24,7 @@ class CourseFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     title: str
     seed: int = 0
     explain: bool = False
+    demo: tuple[str, ...] = ()
     forbidden: tuple[str, ...] = ()
     limits: Limits = Limits()
     units: tuple[Unit, ...]
@@ -34,9 +35,12 @@ def find_course(folder: Path | None = None) -> Course:
     """The course in `folder`, else the nearest one at or above here, else the packaged one."""
     if folder is not None:
         return load_course(folder.parent if folder.name == "course.toml" else folder)
+    return load_course(nearest_course() or PACKAGED_COURSE)
+
+
+def nearest_course() -> Path | None:
     here = Path.cwd()
-    nearest = (path for path in (here, *here.parents) if (path / "course.toml").is_file())
-    return load_course(next(nearest, PACKAGED_COURSE))
+    return next((path for path in (here, *here.parents) if (path / "course.toml").is_file()), None)
 
 
 def load_course(root: Path) -> Course:
@@ -52,6 +56,7 @@ def load_course(root: Path) -> Course:
         seed=settings.seed,
         limits=settings.limits,
         explain=settings.explain,
+        demo=settings.demo,
         units=settings.units,
         topics=tuple(
             _topic(root, topic_id, unit, settings)

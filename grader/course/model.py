@@ -80,6 +80,7 @@ class Course(Struct, frozen=True, kw_only=True):
     seed: int
     limits: Limits
     explain: bool  # whether students' pages explain graded questions, keys and all
+    demo: tuple[str, ...]  # the topics of `grade demo`
     units: tuple[Unit, ...]
     topics: tuple[Topic, ...]
 

@@ -59,6 +59,17 @@ def make_stub(source: str, path: Path) -> str:
     return stub
 
 
+def unfinished(source: str, path: Path) -> list[str]:
+    """The functions and classes that the stub leaves to the student."""
+    return [
+        node.name
+        for node in ast.parse(make_stub(source, path)).body
+        if isinstance(node, Definition)
+        and "raise NotImplementedError" in ast.unparse(node)
+        and not node.name.startswith("_")
+    ]
+
+
 def solution_regions(source: str, path: Path) -> list[Region]:
     """The marked regions. Raises where a marker is misspelt, unpaired or forgotten."""
     tree = parse(source, path)

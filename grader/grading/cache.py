@@ -10,8 +10,8 @@ import msgspec
 from grader.errors import GraderError
 from grader.results import TopicResult
 
-# Another run might go differently, so these are always tried again.
-_UNRELIABLE = ("timed_out", "grader_error")
+# Another run might go differently, so results with these are never saved.
+TRIED_AGAIN = ("timed_out", "grader_error")
 _DAMAGED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
 _DECODER = msgspec.msgpack.Decoder(TopicResult)
 
@@ -28,7 +28,7 @@ class Cache:
             return None
 
     def put(self, key: str, result: TopicResult) -> None:
-        if not any(item.status in _UNRELIABLE for item in result.items):
+        if not any(item.status in TRIED_AGAIN for item in result.items):
             data = msgspec.msgpack.encode(result)
             self._connection.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", [key, data])
 

@@ -5,15 +5,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from grader.course import Course, Topic
 from grader.errors import InputError
 from grader.grading.cache import open_cache
 from grader.grading.keys import task_key, topic_digest
 from grader.grading.tasks import Job, Task
 from grader.grading.workers import Results, grade_locally
-from grader.results import Item, StudentResult, TopicResult, combine
+from grader.results import StudentResult, TopicResult, combine
 from grader.submission import Submission
 
 
@@ -53,14 +51,9 @@ def grade_class(
         tasks.update(zip(keys[-1], own, strict=True))
 
     done: dict[str, TopicResult] = {}
-    items: dict[Item, Item] = {}
-
-    def compact(result: TopicResult) -> TopicResult:
-        """Most items are equal across a class, so one copy of each saves most of the memory."""
-        return replace(result, items=tuple(items.setdefault(item, item) for item in result.items))
 
     with open_cache(cache) as saved:
-        done.update((key, compact(result)) for key in tasks if (result := saved.get(key)))
+        done.update((key, result) for key in tasks if (result := saved.get(key)))
         reused = sum(key in done for own_keys in keys for key in own_keys)
         waiting = [key for key in tasks if key not in done]
         job = Job(
@@ -74,7 +67,7 @@ def grade_class(
             with closing(_map(job, [tasks[key] for key in waiting], jobs, scheduler)) as results:
                 for position, result in results:
                     saved.put(waiting[position], result)
-                    done[waiting[position]] = compact(result)
+                    done[waiting[position]] = result
                     progress(len(done), len(tasks))
 
     combined = [

@@ -54,7 +54,7 @@ def grade_on_cluster(job: Job, tasks: Sequence[Task], address: str) -> Results:
             ]
 
         try:
-            running = as_completed(submit(_BATCHES_IN_FLIGHT))
+            running = as_completed(submit(_BATCHES_IN_FLIGHT), loop=client.loop)
             for future in running:
                 yield from future.result()
                 running.update(submit(1))

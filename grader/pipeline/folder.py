@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.course import Course, find_course, load_course
+from grader.course.loading import nearest_course
 from grader.errors import GraderError, InputError
 from grader.gradebook import Book, open_book
 from grader.gradebook.sheets import reread_sheets
@@ -46,8 +47,7 @@ class Assignment(Struct, frozen=True):
         For `grading`, the course that the working folder lies in comes before the last one.
         """
         last = self.book.last_run().course
-        here = Path.cwd()
-        nearby = grading and any((path / "course.toml").is_file() for path in (here, *here.parents))
+        nearby = grading and nearest_course()
         if folder is None and not nearby and last and (Path(last) / "course.toml").is_file():
             return load_course(Path(last))
         return find_course(folder)

@@ -10,6 +10,7 @@ from grader.course import Course, Topic
 from grader.gradebook import Move, Work, identify, record_marks
 from grader.gradebook.book import digest, to_json
 from grader.grading import grade_class
+from grader.grading.cache import TRIED_AGAIN
 from grader.grading.classes import require_solutions
 from grader.grading.keys import topic_digest
 from grader.pipeline.folder import Assignment
@@ -18,7 +19,6 @@ from grader.results import Item, StudentResult
 # Topics of students whose files and results are in memory at once: about 150 MB, and enough work
 # that starting the workers again costs little.
 BATCH = 4000
-_TRIED_AGAIN = ("timed_out", "grader_error")
 
 Progress = Callable[[int, int], None]
 
@@ -50,12 +50,12 @@ def regrade(assignment: Assignment, course: Course, means: Means) -> Tally:
         return Tally(reused=len(work) * len(topics))
 
     tally = Tally()
-    shared: dict[Item, Item] = {}
+    shared: dict[Item, Item] = {}  # most items are equal across a class, so keep one of each
     results = [
         replace(result, items=tuple(shared.setdefault(item, item) for item in result.items))
         for result in _graded(assignment, course, topics, work, means, tally)
     ]
-    final = not any(item.status in _TRIED_AGAIN for item in shared)
+    final = not any(item.status in TRIED_AGAIN for item in shared)
     with book.changing():
         graded = zip(work.attempts.values(), results, strict=True)
         tally.moves = record_marks(book, people, graded)
