@@ -13,7 +13,7 @@ PACKAGE = Path(__file__).resolve().parent
 _BOOTSTRAP = """\
 import sys
 home, module, count, *rest = sys.argv[1:]
-sys.path[:] = [home]
+sys.path[:] = [home, *rest[:int(count)]]
 import grader
 sys.path[:] = rest[:int(count)]
 __import__(module, fromlist=["main"]).main(*rest[int(count):])
