@@ -1,11 +1,13 @@
 """Auto-graded exercises, derivations and quizzes. `check` is the public API; see docs/api.md."""
 
 import sys
-from collections.abc import Callable
-from os import PathLike
-from typing import TYPE_CHECKING
 
+# The sandbox imports this file before the standard library is on its path, so even `typing` is out.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from os import PathLike
+
     from grader.workspace.notebook import Report
 
 __version__ = "0.1.0"
@@ -14,9 +16,9 @@ __all__ = ["check"]
 
 def check(
     topic: str | None = None,
-    *functions: Callable[..., object],
-    folder: str | PathLike[str] | None = None,
-    course: str | PathLike[str] | None = None,
+    *functions: "Callable[..., object]",
+    folder: "str | PathLike[str] | None" = None,
+    course: "str | PathLike[str] | None" = None,
 ) -> "Report | None":
     """Check your work as `grade check` does. A notebook shows the result inline.
 
