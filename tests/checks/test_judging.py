@@ -34,7 +34,7 @@ def statuses(result, function):
 
 
 FAULTS = {
-    "raise NotImplementedError": (["not_started"] * 2, "not started"),
+    "raise NotImplementedError": (["not_started"] * 2, "Not started"),
     "pass": (["failed"] * 2, "Is a `return` missing?"),
     "return x[99]": (["failed"] * 2, "IndexError"),
     "return (1 +": (["failed"] * 2, "line 5"),
