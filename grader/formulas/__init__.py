@@ -3,7 +3,6 @@
 from grader.formulas.comparing import compare, compare_order, problem
 from grader.formulas.equations import Equation, same_solutions
 from grader.formulas.errors import BadDeclaration, Unreadable
-from grader.formulas.essence import essence, factors, parts, summands
 from grader.formulas.formula import Formula, Line, read, read_line
 from grader.formulas.scope import Scope, declare, declare_for
 from grader.formulas.symbolic import differentiate, solve
@@ -23,15 +22,11 @@ __all__ = [
     "declare",
     "declare_for",
     "differentiate",
-    "essence",
     "evaluate",
-    "factors",
     "fingerprint",
-    "parts",
     "problem",
     "read",
     "read_line",
     "same_solutions",
     "solve",
-    "summands",
 ]

@@ -33,7 +33,10 @@ def bracketed(p: Parser) -> Node:
         case "\\lfloor" | "\\lceil":
             return call(token.kind[2:], p.enclosed(p.expression), at=token.at)
         case "\\langle":
-            return call("inner", *p.enclosed(lambda: items(p)), at=token.at)
+            pair = p.enclosed(lambda: items(p))
+            if len(pair) != 2:
+                raise Unreadable(token.at, "An inner product has two parts.", "Write `⟨a, b⟩`.")
+            return call("inner", *pair, at=token.at)
     return p.enclosed(lambda: _contents(p, token.at))
 
 

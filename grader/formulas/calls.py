@@ -44,6 +44,8 @@ def function(p: Parser, token: Token) -> Node:
         args = p.enclosed(lambda: _arguments(p, name, options))
         if name == "lstsq":
             p.accept_all("[", "0", "]")
+        if name == "slogdet" and len(args) == 1 and p.accept_all("[", "1", "]"):
+            name, args = "log", [call("abs", call("det", args[0], at=token.at), at=token.at)]
     elif name in PREFIX_FUNCTIONS.values() and (p.starts_factor() or p.kind in ("-", "|")):
         args = [_bare_argument(p)]
     else:
@@ -112,7 +114,7 @@ def _argument(p: Parser, name: str) -> Node:
     if name == "norm" and (p.accept_all("'", *"fro", "'") or p.accept_all(*"fro")):
         return FROBENIUS
     if name == "piecewise" and p.kind == "(":
-        return operation("list", *p.enclosed(lambda: _arguments(p, "", {})))
+        return Node("list", tuple(p.enclosed(lambda: _arguments(p, "", {}))), None, p.token.at)
     return p.condition()
 
 

@@ -15,7 +15,7 @@ from grader.formulas.scope import Scope
 from grader.formulas.shapes import Hole, Shape, settled
 from grader.formulas.structure import structure
 from grader.formulas.syntax import Parsed, parse, parse_chain
-from grader.formulas.tree import ONE, ZERO, Node, free_names, walk
+from grader.formulas.tree import ZERO, Node, free_names, walk
 
 _MAX_REMEMBERED = 600
 
@@ -93,11 +93,6 @@ class Formula:
         return free_names(self.parsed.tree) & free_names(self.tree) & self.scope.names
 
     @property
-    def operations(self) -> frozenset[str]:
-        """The functions used, by their usual names, with `sum`, `product` and `transpose`."""
-        return frozenset(filter(None, map(_operation, walk(self.tree))))
-
-    @property
     def has_derivative(self) -> bool:
         return any(node.op in ("deriv", "slope") for node in walk(self.tree))
 
@@ -120,18 +115,6 @@ class Formula:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Formula, (self.text, self.parsed, self.scope)
-
-
-def _operation(node: Node) -> str | None:
-    if node.op in ("call", "big"):
-        name: str = node.value if node.op == "call" else node.value[0]
-        return {"prod": "product", "solve": "inv"}.get(name, name)
-    if node.op == "pow":
-        base, exponent = node.args
-        if base.op == "const" and base.value == "e":
-            return "exp"
-        return "inv" if exponent.op == "neg" and exponent.args == (ONE,) else None
-    return {"T": "transpose", "cases": "cases"}.get(node.op)
 
 
 @dataclass(frozen=True)

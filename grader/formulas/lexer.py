@@ -55,6 +55,7 @@ _MARK = re.compile(
     r"|(?P<prime>'|\^\\prime)|(?P<star>\^(?:\*|\\star|\\ast|\{\*\})))"
 )
 _INDEX = re.compile(r"\0*(?:([0-9]+)|([A-Za-z]+))")
+_DIGIT = re.compile("[0-9]")
 _CHANGE = re.compile(r"[\s\0]*\\?([A-Za-z]+)")
 _ADVICE = {
     "?": "Remove it.",
@@ -176,11 +177,7 @@ class _Lexer:
             self.emit("const", CONSTANTS[stem], start)
         else:
             self.emit("name", found or stem, start)
-        if (
-            end is not None
-            and self.words.rank(found or "")
-            and self.text[after : after + 1].isdigit()
-        ):
+        if end is not None and self.words.rank(found or "") and _DIGIT.match(self.text, after):
             return self.indices(after, after)
         if re.match(r"_(?![\w{(\\\0+])", self.text[after : after + 2]) and end is not None:
             return after + 1  # Python's `lambda_`.

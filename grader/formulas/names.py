@@ -23,7 +23,7 @@ _OTHERS = (
     "norm inv pinv solve lstsq rank logdet outer inner dot kron transpose eye ones zeros len "
     "ones_like zeros_like array square reciprocal pow matrix_power multiply divide add subtract "
     "negative root where cases indicator kronecker heaviside diff jacobian hessian mod perm "
-    "multi_dot piecewise"
+    "multi_dot piecewise slogdet"
 )
 FUNCTIONS = PREFIX_FUNCTIONS | {name: name for name in _OTHERS.split()} | {
     "absolute": "abs", "fabs": "abs", "ceiling": "ceil", "fact": "factorial", "comb": "binomial",

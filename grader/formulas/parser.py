@@ -18,7 +18,7 @@ from grader.formulas.cursor import BRACKETS, CLOSERS, RELATIONS, Cursor
 from grader.formulas.errors import Unreadable
 from grader.formulas.lexer import Token
 from grader.formulas.names import Vocabulary
-from grader.formulas.tree import ALL, ONE, SIZE, Node, call, number, operation, symbol
+from grader.formulas.tree import ALL, ONE, SIZE, Node, call, number, operation, symbol, walk
 
 _STARTS = {"num", "name", "const", "function", "begin", "\\frac", "\\binom", "\\sqrt", "\\surd"}
 _STARTS |= {"operator", "\\ones", "\\nabla", "\\partial", *CLOSERS}
@@ -171,9 +171,9 @@ class Parser(Cursor):
                 self.take()
                 node = self._raised(node, token)
             elif self.accept("'"):
-                if node.op == "sym" and self.words.rank(node.value) == 0:
-                    advice = f"Write a derivative as `diff({node.value}, x)`."
-                    raise Unreadable(token.at, f"`{node.value}'` is not a symbol here.", advice)
+                if node.value not in (1, 11) and not any(map(self._may_be_array, walk(node))):
+                    message = "A prime means a transpose, but this is a number."
+                    raise Unreadable(token.at, message, "Write a derivative as `diff(f, x)`.")
                 node = operation("T", node)
             elif self.accept("\\top"):
                 node = operation("T", node)
@@ -194,6 +194,11 @@ class Parser(Cursor):
                 node = brackets.indexed(self, node)
             else:
                 return node
+
+    def _may_be_array(self, node: Node) -> bool:
+        if node.op == "sym":
+            return self.words.rank(node.value) != 0
+        return node.op in ("list", "eye", "ones", "zeros", "basis", "user")
 
     def _indexable(self, node: Node) -> bool:
         if node.op == "sym":
@@ -303,6 +308,8 @@ class Parser(Cursor):
             inside = self.enclosed(self.condition) if self.kind in BRACKETS else self.primary()
         elif self.kind in BRACKETS:
             inside = self.attempt(lambda: brackets.test(self)) or SIZE
+        if inside.op == "num" and not self.tokens[self.place - 2].text.strip("0"):
+            raise Unreadable(at, "This number is not understood.", "Write its digits together.")
         if inside.op in brackets.CONDITIONS:
             return inside
         return Node("ones", (inside,), None, at)

@@ -15,7 +15,7 @@ POINTS = 32
 MAX_POINTS = 400
 _MIN_POINTS = 8
 _MAX_WORK = 500_000
-_MAX_WORK_WITH_DERIVATIVES = 3_000_000
+_MAX_WORK_WITH_DERIVATIVES = 2_000_000
 # Two values agree when they differ by less than the last this many working digits.
 _SLACK = 24
 _MAX_LANDMARKS = 120

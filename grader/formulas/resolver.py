@@ -299,7 +299,7 @@ class Resolver:
 
     def _ones(self, node: Node) -> Typed:
         if node.args[1:] == (ONE,):
-            return self._column(operation("column", node.having(node.args[0])))
+            return self._ones(node.having(node.args[0]))
         if len(node.args) == 2 and node.args[0] == ONE:
             return self._column(operation("row", node.having(node.args[1])))
         sizes = [self._sized(size, node.at) for size in node.args]

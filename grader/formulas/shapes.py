@@ -104,11 +104,19 @@ def misfit(verb: str, a: Typed, b: Typed) -> Clash:
 
 
 def transposed(part: Typed) -> Typed:
-    return Typed(operation("T", part.node), part.shape.transposed)
+    return Typed(operation("T", part.node), part.shape.transposed) if part.shape.rank else part
+
+
+def _lying(part: Typed) -> Typed:
+    if not part.shape.is_column or part.shape.upright:
+        return part
+    return Typed(operation("as", part.node, transposed(part).node), part.shape.transposed)
 
 
 def broadcast(parts: list[Typed], verb: str) -> tuple[list[Node], Shape]:
     """Line up operands entry by entry. As in numpy, a vector goes with each row of a matrix."""
+    if any(part.shape.upright for part in parts):  # Beside `x[:, None]`, a vector is a row.
+        parts = [_lying(part) for part in parts]
     widest = max(parts, key=lambda part: part.shape.rank)
     shape, nodes = widest.shape, []
     for part in parts:
@@ -136,7 +144,7 @@ def product(a: Typed, b: Typed) -> Typed | None:
     if not a.shape.rank or not b.shape.rank:
         shape = a.shape if a.shape.rank else b.shape
     elif unify(a.shape.cols, b.shape.rows):
-        shape = Shape(a.shape.rows, b.shape.cols)
+        shape = Shape(a.shape.rows, b.shape.cols, b.shape.upright and a.shape.rank == 2)
     else:
         return None
     factors = a.node.args if a.node.op == "mul" else (a.node,)

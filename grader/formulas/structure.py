@@ -12,10 +12,6 @@ def structure(node: Node, ranks: Mapping[str, int]) -> str:
     return _key(node, ranks, ())[0]
 
 
-def may_be_array(node: Node, ranks: Mapping[str, int]) -> bool:
-    return _key(node, ranks, ())[1]
-
-
 def _key(node: Node, ranks: Mapping[str, int], bound: tuple[str, ...]) -> tuple[str, bool]:
     """The key, and whether the part may be an array, whose place in a product matters."""
     node = shown(node)

@@ -172,7 +172,7 @@ class _Translator:
             case "ones", _:
                 return sympy.OneMatrix(args[0], args[1] if args[1:] else 1)
             case "deriv", _:
-                return args[0].diff(args[1]).doit()
+                return self._derivative(*args)
             case "call", "norm" if matrix and len(args) == 1:
                 return sympy.sqrt(sympy.Trace(args[0].T * args[0]))
             case "call", "inner":
@@ -186,6 +186,17 @@ class _Translator:
             case "call", name if name in _RENAMED and not matrix:
                 return getattr(sympy, _RENAMED[name])(*args)
         raise NotImplementedError(node.op)
+
+    def _derivative(self, body: Any, variable: Any) -> Any:
+        """sympy gives 0 for a function of traces by a matrix, so apply the chain rule here."""
+        sympy = self.sympy
+        if not variable.is_Matrix or body.is_Matrix:
+            return body.diff(variable).doit()
+        inner = sorted(body.atoms(sympy.Trace, sympy.Determinant), key=str)
+        stand_ins = {part: sympy.Dummy() for part in inner if part.has(variable)}
+        outer, back = body.xreplace(stand_ins), {u: part for part, u in stand_ins.items()}
+        terms = [outer.diff(u).xreplace(back) * part.diff(variable) for u, part in back.items()]
+        return sum(terms, sympy.ZeroMatrix(*variable.shape))
 
     def _number(self, value: Any) -> Any:
         """sympy keeps `x^T y` as a 1 × 1 matrix, which cannot be added to a number."""

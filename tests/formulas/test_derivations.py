@@ -7,14 +7,10 @@ from grader.formulas import (
     compare_order,
     declare,
     differentiate,
-    essence,
-    factors,
-    parts,
     read,
     read_line,
     same_solutions,
     solve,
-    summands,
 )
 from tests.formulas.scopes import ARRAYS, SCALARS, SOFTMAX, table
 
@@ -270,18 +266,3 @@ def test_restating_keeps_the_key_and_a_step_changes_it():
     assert same("sum_k y_k z_k", "sum(z[m] y[m], (m, 1, n))")
     assert not same("A B", "B A")
     assert not same("2 (y + z)", "2 y + 2 z")
-
-
-def test_essence_drops_padding_and_nothing_else():
-    def of(text):
-        return essence(read(text, ARRAYS), ARRAYS)
-
-    padded = ["A y/2", "0.5 A y + 0", "2 A I y/4", "--(A^T)^T y^1 / 2 + 0 z", "A (1/2) y * 1"]
-    assert len(set(map(of, padded))) == 1
-    assert of("y + y") != of("2 y")
-    assert of("A + lambda I") != of("A + lambda")
-    formula = read("2 A y - z", ARRAYS)
-    assert summands(formula, ARRAYS) == [of("2 A y"), of("-z")]
-    assert factors(read("2 A y", ARRAYS), ARRAYS) == [of("2"), of("A"), of("y")]
-    assert of("z") in parts(formula, ARRAYS)
-    assert read("A^-1 sum_k e^{y_k}", ARRAYS).operations == {"inv", "sum", "exp"}

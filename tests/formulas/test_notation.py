@@ -51,7 +51,7 @@ sign(z)*max(abs(z)-lambda,0)
     np.sign(z)*np.maximum(np.abs(z)-lam, 0.)
     z - np.clip(z, -lambda_, lambda_)
     z*max(0, 1 - lmbda/|z|)
-    \begin{cases} z-\lambda & \text{if } z>\lambda \\ z+\lambda, & z<-\lambda \\ 0 & \text{otherwise}\end{cases}
+    \begin{cases} z-λ & \text{if } z>λ \\ z+λ, & z<-λ \\ 0 & \text{otherwise}\end{cases}
     z - lam if z > lam else z + lam if z < -lam else 0
     np.where(abs(z) > lam, z - lam*np.sign(z), 0)
     cases(z-lambda, z>lambda, 0, -lambda <= z <= lambda, z+lambda)
@@ -208,6 +208,7 @@ X^T*(I-ones(n,n)/n)*X
     (X - X.mean(axis=0)).T @ (X - X.mean(axis=0))
 diag(z)-z*z^T
     np.diag(z) - np.outer(z, z)
+    np.diag(z) - z[:, None] * z
     \mathrm{diag}(z)-zz^\top
     z \otimes z^T * (-1) + \operatorname{diag}(z)
 z[i]*(kronecker(i,j)-z[j])
@@ -249,6 +250,7 @@ trace(A^T*A)
 log(det(S))
     \ln|S|
     \log\det S
+    np.linalg.slogdet(S)[1]
     -\ln\left|S^{-1}\right|
     2 log(det(S^{1/2}))
 inv(A)^T

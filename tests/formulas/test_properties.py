@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from grader.formulas import Unreadable, compare, essence, evaluate, fingerprint, read, read_line
+from grader.formulas import Unreadable, compare, evaluate, fingerprint, read, read_line
 from tests.formulas.scopes import ARRAYS, SCALARS
 from tests.formulas.test_notation import CASES
 
@@ -91,7 +91,7 @@ def check_survives(scope, reference, text):
         assert 0 <= verdict.error.position <= len(text)
     else:
         assert verdict.answer.plain and verdict.answer.latex
-        assert essence(verdict.answer, scope) and fingerprint(verdict.answer, scope)
+        assert verdict.answer.key and fingerprint(verdict.answer, scope)
     try:
         assert read_line(text, scope).latex
     except Unreadable as error:
