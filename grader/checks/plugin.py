@@ -13,7 +13,6 @@ import pytest
 from grader.checks.contracts import read_contracts
 from grader.checks.marker import settings_of
 from grader.checks.student import DebuggedStudent, Student
-from grader.locations import PACKAGE
 from grader.sandbox import LocalProgram
 from grader.text import read_text
 
@@ -49,13 +48,10 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
 def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> None:
     """Leave the engine's frames out of a failure, so that it shows the check and the student's."""
     if call.excinfo and SUBJECT not in item.config.stash and settings_of(item):
-        shown = call.excinfo.traceback.filter(lambda entry: not _is_engine(str(entry.path)))
-        call.excinfo.traceback = shown
-
-
-def _is_engine(path: str) -> bool:
-    engine = (str(PACKAGE / "checks"), str(PACKAGE / "sandbox"), "<frozen")
-    return path.startswith(engine)
+        for entry in call.excinfo.traceback:
+            namespace = entry.frame.f_globals
+            if str(namespace.get("__name__")).startswith(("grader.checks", "grader.sandbox")):
+                namespace["__tracebackhide__"] = True
 
 
 @pytest.fixture

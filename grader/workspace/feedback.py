@@ -26,11 +26,12 @@ _MARKS: dict[str, tuple[str, Tone]] = {
     "grader_error": ("!", "warning"),
 }
 _WRONG: tuple[str, Tone] = "✗", "bad"
-_LINE_MARKS: dict[str, tuple[str, Tone]] = {
-    "sound": _MARKS["passed"],
-    "broken": _WRONG,
-    "unreadable": _WRONG,
-    "undecided": _MARKS["needs_review"],
+_LINE_NOTES: dict[str, tuple[str, Tone]] = {
+    "sound": ("", "good"),
+    "broken": ("  ← broken step", "bad"),
+    "unreadable": ("  ← unreadable", "bad"),
+    "undecided": ("  ← undecided", "warning"),
+    "ignored": ("  ← ignored", "quiet"),
 }
 
 
@@ -108,17 +109,19 @@ def _details(item: Item, indent: int) -> Iterator[Row]:
 
 
 def _lines(item: Item, indent: int) -> Iterator[Row]:
-    if item.chosen:
-        yield Row(", ".join(item.chosen), "quiet", indent, "Read as:")
-    elif len(item.lines) == 1 and item.lines[0].status != "unreadable":
-        yield Row(_as_read(item.lines[0]), "quiet", indent, "Read as:")
+    if short := _short_reading(item):
+        yield Row(short, "quiet", indent, "Read as:")
     elif len(item.lines) > 1:
-        yield Row("Read as:", "quiet", indent)
-        for line in item.lines:
-            mark, tone = _LINE_MARKS.get(line.status, ("·", "quiet"))
-            yield Row(_as_read(line), tone, indent + 2, mark)
+        for number, line in enumerate(item.lines, start=1):
+            note, tone = _LINE_NOTES.get(line.status, ("", "quiet"))
+            yield Row(_as_read(line) + note, tone, indent, f"{number}:")
             if line.message not in item.message:
-                yield from block(line.message, "quiet", indent + 4)
+                yield from block(line.message, "quiet", indent + 3)
+
+
+def _short_reading(item: Item) -> str:
+    readable = len(item.lines) == 1 and item.lines[0].status != "unreadable"
+    return ", ".join(item.chosen) or (_as_read(item.lines[0]) if readable else "")
 
 
 def _as_read(line: Line) -> str:
@@ -146,9 +149,11 @@ def _topic(checked: Checked, first: Item | None, verbose: bool) -> Iterator[Row]
             yield from _question(number, item, item is first, verbose)
     blank = [str(n) for n, item in enumerate(questions, start=1) if item.status == "not_started"]
     if blank:
-        which = f"Question{'s' * (len(blank) > 1)} {listed(blank, 20)}"
-        text = "No question is answered yet" if len(blank) == len(questions) else which
-        yield Row(text + ": not answered" * (text == which), "quiet", 2, "·")
+        which = f"Question{'s' * (len(blank) > 1)} {listed(blank, 20)}: not answered"
+        none = f"{checked.topic.worksheet.name}: nothing answered"
+        yield Row(none if len(blank) == len(questions) else which, "quiet", 2, "·")
+    if any(item.hidden and item.status == "passed" for item in questions):
+        yield Row("An answer that is only read here is marked after you submit.", "quiet", 2)
 
 
 def _function(name: str, items: Sequence[Item], first: Item | None, verbose: bool) -> Iterator[Row]:
@@ -162,17 +167,21 @@ def _function(name: str, items: Sequence[Item], first: Item | None, verbose: boo
     if worst.status in ("blocked", "grader_error"):
         yield from block(plain(worst.message), "quiet", 6)
     for item in items:
-        same_error = first and item.traceback and item.traceback == first.traceback
-        if item.status in TO_FIX and item is not first and not same_error:
+        if item.status in TO_FIX and not (first and _same_fault(item, first)):
             yield Row(plain(item.title), "bad", 6, _WRONG[0])
             if verbose:
                 yield from _details(item, 8)
 
 
+def _same_fault(item: Item, other: Item) -> bool:
+    raised_at = [one.traceback.rpartition('File "')[2] for one in (item, other)]
+    return item is other or (bool(item.traceback) and raised_at[0] == raised_at[1])
+
+
 def _question(number: int, item: Item, is_first: bool, verbose: bool) -> Iterator[Row]:
     mark, tone = _MARKS.get(item.status, _WRONG)
     if item.status == "passed" and item.hidden:
-        mark, tone, verdict = "○", "plain", "read; it is marked after you submit"
+        mark, tone, verdict = "○", "plain", f"read as {_short_reading(item) or 'follows'}"
     elif item.status in TO_FIX and item.hidden:
         verdict = "cannot be marked as it stands"
     else:
@@ -182,7 +191,7 @@ def _question(number: int, item: Item, is_first: bool, verbose: bool) -> Iterato
     if item.status != "passed":
         yield from () if is_first and item.status in TO_FIX else _details(item, 6)
     elif item.hidden or verbose:
-        yield from _lines(item, 6)
+        yield from () if item.hidden and _short_reading(item) else _lines(item, 6)
         yield from block(plain(item.explanation), "quiet", 6)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from textwrap import indent
 
 _PIECE = re.compile(r"(`+).+?\1|\\\$|\$\$(.+?)\$\$|\$(\S|\S.*?\S)\$(?!\d)", re.DOTALL)
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,2})(?=[\w(])([^*\n]*?[\w).])\1(?![\w*])")
@@ -23,6 +24,11 @@ _ATOM = re.compile(r"[\d.]+|[^\W\d_]+(_\w+)?(\^\w+)?|.|(\w*|√)\([^()]*\)")
 
 
 def plain(markdown: str) -> str:
+    pieces = re.split(r"^ *```.*\n?", markdown, flags=re.MULTILINE)
+    return "".join(indent(p, "  ") if n % 2 else _inline(p) for n, p in enumerate(pieces))
+
+
+def _inline(markdown: str) -> str:
     kept = []
     end = 0
     for piece in _PIECE.finditer(markdown):
@@ -128,7 +134,7 @@ def _gap(tokens: deque[str]) -> str:
 
 def _is_factor_next(tokens: deque[str]) -> bool:
     following = next((token for token in tokens if not token.isspace() and token != r"\,"), "")
-    closes = (r"\right", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\}", r"\\", r"\|", r"\rVert")
+    closes = (r"\right", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\}", r"\\", r"\rVert")
     if following in closes or following.startswith(r"\end"):
         return False
     return following[:1].isalnum() or following[:1] in ("\\", "{")

@@ -60,7 +60,7 @@ def first_step(items: Sequence[Item]) -> Item | None:
 
     def urgency(item: Item) -> tuple[int, int, bool]:
         rank = 0 if item.status in TO_FIX else 1 if item.status == "not_started" else 2
-        return rank, functions.index(item.function), not item.mistake
+        return rank, functions.index(item.function), not (item.function and item.mistake)
 
     return min((item for item in items if item.status != "passed"), key=urgency, default=None)
 
