@@ -1,0 +1,111 @@
+from grader.checks import Mistake
+
+INTERCEPT = "(floor + ceiling) / 2"
+
+MISTAKES = [
+    Mistake(
+        "mean_hinge",
+        "primal_objective",
+        title="The hinge losses are averaged, not summed",
+        hint="A mean changes what $C$ stands for, by a factor of $n$. The bound $\\alpha_i \\le C$ belongs to the sum.",
+        edits={"margins).sum()": "margins).mean()"},
+    ),
+    Mistake(
+        "penalty_not_halved",
+        "primal_objective",
+        title="The penalty lacks its factor of one half",
+        hint="The first term is $\\frac12\\|w\\|^2$. Without the half you solve the problem for $C/2$.",
+        edits={"w @ w / 2": "w @ w"},
+    ),
+    Mistake(
+        "norm_rewarded",
+        "primal_objective",
+        title="A long $w$ is rewarded",
+        hint="The margin is $1/\\|w\\|$, so a wide margin is a *short* $w$. Add the penalty.",
+        edits={"w @ w / 2": "-w @ w / 2"},
+    ),
+    Mistake(
+        "intercept_penalised",
+        "primal_objective",
+        title="The intercept is penalised",
+        hint="The margin's width depends on $w$ alone, so $b$ stays out of the penalty.",
+        edits={"w @ w / 2": "(w @ w + b * b) / 2"},
+    ),
+    Mistake(
+        "hinge_not_clipped",
+        "primal_objective",
+        title="Points outside the margin earn a reward",
+        hint="The hinge loss stops at zero: take $\\max(0,\\ 1 - m_i)$ for each point.",
+        edits={"np.maximum(0, 1 - margins)": "(1 - margins)"},
+    ),
+    Mistake(
+        "only_errors_pull",
+        "hinge_subgradient",
+        title="Only misclassified points pull",
+        hint="That is the perceptron's rule. The hinge loss slopes wherever the functional margin is below 1.",
+        edits={"< 1": "< 0"},
+    ),
+    Mistake(
+        "penalty_missing_from_gradient",
+        "hinge_subgradient",
+        title="The subgradient leaves out the penalty",
+        hint="The gradient of $\\frac12\\|w\\|^2$ is $w$. Add it.",
+        edits={"w - pulls @ X": "-pulls @ X"},
+    ),
+    Mistake(
+        "mean_hinge_gradient",
+        "hinge_subgradient",
+        title="The points' pulls are averaged, not summed",
+        hint="The objective sums the hinge losses, so nothing is divided by $n$.",
+        edits={"C * short * y": "C * short * y / len(y)"},
+    ),
+    Mistake(
+        "equality_dropped",
+        "dual_objective",
+        title="The dual's equality is not tested",
+        hint="Unless $\\sum_i \\alpha_i y_i = 0$, the intercept can drive the Lagrangian to $-\\infty$.",
+        edits={", abs(signed.sum())": ""},
+    ),
+    Mistake(
+        "upper_bound_dropped",
+        "dual_objective",
+        title="The upper bound $C$ is not tested",
+        hint="If $\\alpha_i > C$, the shortfall $\\xi_i$ can drive the Lagrangian to $-\\infty$. Only the hard margin has no such bound.",
+        edits={" alpha.max() - C,": ""},
+    ),
+    Mistake(
+        "labels_missing_from_double_sum",
+        "dual_objective",
+        title="The double sum lacks the labels",
+        hint="It is $\\|w\\|^2$ for $w = \\sum_i \\alpha_i y_i x_i$, so each term has the factor $y_i y_j$.",
+        edits={"signed @ K @ signed": "alpha @ K @ alpha"},
+    ),
+    Mistake(
+        "labels_missing_from_weights",
+        "recover_primal",
+        title="The weights lack the labels",
+        hint="Positive points pull $w$ towards them and negative ones push it away: $w = \\sum_i \\alpha_i y_i x_i$.",
+        edits={"(alpha * y) @ X": "alpha @ X"},
+    ),
+    Mistake(
+        "intercept_from_all_support_vectors",
+        "recover_primal",
+        title="The intercept is averaged over all the support vectors",
+        hint="A point with $\\alpha_i = C$ can lie inside the margin, so it only limits $b$ from one side.",
+        edits={INTERCEPT: "offsets[above_zero].mean()"},
+    ),
+    Mistake(
+        "assumes_a_point_on_the_margin",
+        "recover_primal",
+        title="Some multiplier is assumed to be strictly between its bounds",
+        hint="There may be none, and the mean of nothing is NaN. Then choose $b$ between the highest floor and the lowest ceiling.",
+        edits={INTERCEPT: "offsets[above_zero & below_c].sum() / (above_zero & below_c).sum()"},
+    ),
+    Mistake(
+        "bounds_compared_exactly",
+        "recover_primal",
+        title="The multipliers are compared with 0 and $C$ exactly",
+        hint="A solver may return $10^{-12}$ for zero. Count anything within $10^{-8}$ of a bound as on it.",
+        edits={"alpha > 1e-8, alpha < C - 1e-8": "alpha > 0, alpha < C"},
+    ),
+]
