@@ -78,7 +78,11 @@ def rng(request: pytest.FixtureRequest) -> np.random.Generator:
     """A generator that depends on the course's seed and the check, and is the same for everyone."""
     subject = request.config.stash.get(SUBJECT, None)
     seed = subject.seed if subject else int(request.config.getini("course_seed"))
-    name = f"{request.path.parent.name}/{request.node.name}"
+    return generator_for(request.node, seed)
+
+
+def generator_for(item: pytest.Item, seed: int) -> np.random.Generator:
+    name = f"{item.path.parent.name}/{item.name}"
     return np.random.default_rng([abs(seed), zlib.crc32(name.encode())])
 
 

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ _LEAST_AGREEMENT = 2 / 3
 _REPLAY_CPU_SECONDS = 2.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Suspect:
     mistake: Mistake
     program: Callee
@@ -41,7 +42,9 @@ class Lineup:
         self._contract = contract
         self._reference = reference
         self._suspects = suspects
-        self._replies: dict[tuple[int, int], Returned | Fault | None] = {}
+        self._replies: dict[tuple[Callee, Call], Returned | Fault | None] = {}
+        # Each failed check asks much the same questions.
+        self._agrees, self._tells = cache(self._student_agrees), cache(self._differs_from_reference)
 
     def explain(self, failed: Sequence[Call]) -> Mistake | None:
         """The mistake that accounts for a failed check's calls and best fits all the others."""
@@ -67,15 +70,15 @@ class Lineup:
         ]
         return sum(agreed) / len(agreed), sum(telling) / len(telling)
 
-    def _agrees(self, suspect: Suspect, call: Call) -> bool:
+    def _student_agrees(self, suspect: Suspect, call: Call) -> bool:
         return self._same(call.reply, self._replay(suspect.program, call), suspect.mistake)
 
-    def _tells(self, suspect: Suspect, call: Call) -> bool:
+    def _differs_from_reference(self, suspect: Suspect, call: Call) -> bool:
         right, wrong = self._replay(self._reference, call), self._replay(suspect.program, call)
         return not self._same(right, wrong, suspect.mistake)
 
     def _replay(self, program: Callee, call: Call) -> Returned | Fault | None:
-        key = id(program), id(call)
+        key = program, call
         if key not in self._replies:
             try:
                 with _cpu_limit(_REPLAY_CPU_SECONDS), np.errstate(all="ignore"):

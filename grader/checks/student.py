@@ -30,7 +30,7 @@ class StudentFault(Exception):
     fault: Fault
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Call:
     function: str
     args: tuple[Any, ...]

@@ -37,6 +37,7 @@ class Check:
     path: Path
     line: int
     cases: tuple[pytest.Function, ...]  # several if parametrized; all must pass
+    plain: bool  # it has no fixture, marker or parameter but ours
 
 
 class Suite:
@@ -49,6 +50,8 @@ class Suite:
 
     def run(self, check: Check, subject: plugin.Subject) -> BaseException | None:
         """Run a check. None means that every case ran to its end; a skip is an exception."""
+        if check.plain:
+            return _run_without_setup(check.cases[0], subject)
         for case in check.cases:
             case.config.stash[plugin.SUBJECT] = subject
             self._errors, self._called = [], False
@@ -69,6 +72,15 @@ class Suite:
         if call.excinfo:
             return pytest.TestReport(item.nodeid, item.location, {}, "failed", "", call.when)
         return pytest.TestReport(item.nodeid, item.location, {}, "passed", None, call.when)
+
+
+def _run_without_setup(case: pytest.Function, subject: plugin.Subject) -> BaseException | None:
+    """Setting up and tearing down fixtures that we already hold is a third of all the work."""
+    case.funcargs = {"student": subject.student, "reference": subject.reference}
+    if "rng" in case.fixturenames:
+        case.funcargs["rng"] = plugin.generator_for(case, subject.seed)
+    outcome = pytest.CallInfo.from_call(case.runtest, "call", reraise=KeyboardInterrupt)
+    return outcome.excinfo.value if outcome.excinfo else None
 
 
 class _Session(Generic[T]):
@@ -187,4 +199,16 @@ def _describe(cases: list[pytest.Function], hidden: bool) -> Check:
         path=first.path,
         line=line,
         cases=tuple(cases),
+        plain=_is_plain(first, hidden),
+    )
+
+
+def _is_plain(case: pytest.Function, hidden: bool) -> bool:
+    ours = {"student", "rng", "reference"} if hidden else {"student", "rng"}
+    return (
+        case.cls is None
+        and len(list(case.iter_markers())) == 1
+        and set(inspect.signature(case.function).parameters) <= ours
+        and set(case.fixturenames) <= {*ours, "request"}
+        and not any(hasattr(case.module, name) for name in ours)
     )

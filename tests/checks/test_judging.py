@@ -41,7 +41,7 @@ FAULTS = {
     "return np.var(x)": (["failed"] * 2, "numpy.var"),
     "x -= x.mean(); return x @ x / len(x)": (["failed"] * 2, "changed its argument `x`"),
     "return ((x - x.mean()) ** 2).sum()": (["failed"] * 2, "3 is the number of entries of `x`"),
-    "while True: pass": (["timed_out", "blocked"], "time"),
+    "while True: pass": (["timed_out", "blocked"], "within 1 s"),
     "import os; os._exit(0)": (["crashed"] * 2, "Last call: variance(x=[1, 2, 6])"),
     "import ctypes; ctypes.string_at(0)": (["crashed"] * 2, "Last call"),
     "raise ValueError('\\ud800')": (["failed"] * 2, "ValueError"),
