@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 from itertools import islice
 
 from grader.formulas import shapes
@@ -57,11 +58,19 @@ def compare_order(
         second = within(right, scope)
     except Unreadable as error:
         return unreadable(error)
-    with decimal.localcontext(JUDGING):
-        verdict = _judge(first, RELATIONS[relation], second)
-        if verdict.kind == "different" and relation == "=":
-            verdict = _reconsider(first, second, verdict)
+    verdict = _decided(first, RELATIONS[relation], second, scope, (first.parsed, second.parsed))
     return replace(verdict, answer=second)
+
+
+@lru_cache(maxsize=1024)
+def _decided(first: Formula, relation: str, second: Formula, *cache_key: object) -> Verdict:
+    """Kept, as a class takes the same steps. Formulas that merely restate each other are `==`,
+    but their messages differ, so the cache is also keyed by the scope and the exact trees."""
+    with decimal.localcontext(JUDGING):
+        verdict = _judge(first, relation, second)
+        if verdict.kind == "different" and relation == "=":
+            return _reconsider(first, second, verdict)
+    return verdict
 
 
 def problem(formula: Formula, scope: Scope) -> str | None:

@@ -14,11 +14,22 @@ on which bars are open, and because it must cost nothing to start. From loosest 
 from decimal import Decimal
 
 from grader.formulas import brackets, calculus, calls
-from grader.formulas.cursor import BRACKETS, CLOSERS, RELATIONS, Cursor
+from grader.formulas.cursor import BRACKETS, CLOSERS, RELATIONS, Cursor, TooComplex
 from grader.formulas.errors import Unreadable
 from grader.formulas.lexer import Token
 from grader.formulas.names import Vocabulary
-from grader.formulas.tree import ALL, ONE, SIZE, Node, call, number, operation, symbol, walk
+from grader.formulas.tree import (
+    ALL,
+    MAX_NESTING,
+    ONE,
+    SIZE,
+    Node,
+    call,
+    number,
+    operation,
+    symbol,
+    walk,
+)
 
 _STARTS = {"num", "name", "const", "function", "begin", "\\frac", "\\binom", "\\sqrt", "\\surd"}
 _STARTS |= {"operator", "\\ones", "\\nabla", "\\partial", *CLOSERS}
@@ -165,7 +176,7 @@ class Parser(Cursor):
             return Node("neg", (node,), None, at) if negative else node
 
     def postfix(self, node: Node) -> Node:
-        while True:
+        for _ in range(MAX_NESTING):
             token = self.token
             if token.kind in ("^", "**"):
                 self.take()
@@ -194,6 +205,7 @@ class Parser(Cursor):
                 node = brackets.indexed(self, node)
             else:
                 return node
+        raise TooComplex(self.token.at)
 
     def _may_be_array(self, node: Node) -> bool:
         if node.op == "sym":
