@@ -6,8 +6,8 @@ def draw(student, ax):
     noise, which is lower for a smaller step. Shrinking steps start fast and keep improving.
     """
     rng = np.random.default_rng(0)
-    X = rng.normal(size=(200, 8))
-    y = X @ np.full(8, 2.0) + rng.normal(size=200)
+    X = rng.normal(size=(100, 8))
+    y = X @ np.full(8, 2.0) + rng.normal(size=100)
     best = np.linalg.lstsq(X, y, rcond=None)[0]
 
     def grad(w, batch):
@@ -15,10 +15,10 @@ def draw(student, ax):
 
     for label, step in [
         ("step 0.2", lambda t: 0.2),
-        ("step 0.02", lambda t: 0.02),
+        ("step 0.04", lambda t: 0.04),
         ("step 2 / (t + 10)", lambda t: 2 / (t + 10)),
     ]:
-        path = student.sgd(grad, np.zeros(8), 200, 5, 25, step, rng)
+        path = student.sgd(grad, np.zeros(8), 100, 5, 15, step, rng)
         distances = ((path[1:] - best) ** 2).sum(axis=1)
         ax.loglog(np.arange(1, len(path)), distances, linewidth=1, label=label)
     ax.set(xlabel="updates", ylabel="squared distance from the minimiser")
