@@ -236,14 +236,12 @@ def _factor(ratio: float) -> str | None:
     exact = factor if abs(ratio) >= 1 else 1 / factor
     if fraction.denominator != 1 or factor < 2 or abs(ratio / exact - 1) > 1e-6:
         return None
-    size = _size_called(factor)
-    if factor == 2:
-        text = f"is {'twice' if ratio > 1 else 'half'} the expected value"
-    elif size or factor <= 4:
-        text = f"is {factor} times too {'large' if ratio > 1 else 'small'}"
-    else:
-        return None
-    return f"{text} ({factor} is {size})" if size else text
+    if factor == 2:  # too common to blame on a size that happens to be 2
+        return f"is {'twice' if ratio > 1 else 'half'} the expected value"
+    text = f"is {factor} times too {'large' if ratio > 1 else 'small'}"
+    if size := _size_called(factor):
+        return f"{text} ({factor} is {size})"
+    return text if factor <= 4 else None
 
 
 def _size_called(size: int) -> str | None:

@@ -3,6 +3,7 @@
 import inspect
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -146,7 +147,8 @@ def _clean_interpreter() -> Iterator[None]:
     sys.dont_write_bytecode = True
     _forget_checks()
     try:
-        yield
+        with warnings.catch_warnings(action="ignore"):  # named mistakes divide by zero on purpose
+            yield
     finally:
         _forget_checks()
         sys.dont_write_bytecode = writes_bytecode

@@ -11,7 +11,7 @@ MISTAKES = [
     Mistake(
         "quantifiers_exchanged",
         "vc_dimension",
-        title="Every set of points must be shattered",
+        title="All sets of a size are required to be shattered, where one is enough",
         hint="The dimension is at least $k$ as soon as *some* set of $k$ points is shattered.",
         edits={"not any(": "not all("},
     ),
