@@ -48,7 +48,7 @@ def run_check(workspace: Workspace, topics: Sequence[Topic], view: View) -> int:
                 screen.show([Row(view.page.as_uri(), "strong", label="Page:")], err=view.as_json)
             if view.watch:
                 waiting = f"Checked at {time.strftime('%X')}. Save to check again; Ctrl-C stops."
-                screen.show([Row(), Row(waiting, "quiet")])
+                screen.show([Row(), Row(waiting, "quiet"), Row()])
             return outcome
 
         def in_session(check: Check) -> int:

@@ -11,7 +11,7 @@ _SPELLINGS = {
     **{"≤": "<=", "≥": ">=", "≠": "!=", "≈": "~", "∼": "~", "×": "x", "±": "+/-", "‖": "||"},
     **{"→": "->", "←": "<-", "⇒": "=>", "∞": "inf", "√": "sqrt", "∂": "d", "∇": "grad "},
     **{"Σ": "sum", "∑": "sum", "∏": "prod", "∈": "in", "⊤": "T", "⟨": "<", "⟩": ">"},
-    **{"‘": "'", "’": "'", "“": '"', "”": '"', "λ": "lambda", "Λ": "Lambda", "²": "^2", "³": "^3"},
+    **{"‘": "'", "’": "'", "“": '"', "”": '"', "²": "^2", "³": "^3"},
 }
 
 
@@ -38,7 +38,8 @@ def _greek(text: str, at: int) -> str:
     words = unicodedata.name(text[at], "").split()
     if words[:1] != ["GREEK"] or len(words) != 4 or words[2] != "LETTER":
         return ""
-    name = words[3].title() if words[1] == "CAPITAL" else words[3].lower()
+    name = words[3].lower().replace("lamda", "lambda")  # Unicode's spelling
+    name = name.title() if words[1] == "CAPITAL" else name
     before = text[at - 1 : at].isascii() and text[at - 1 : at].isalnum()
     return " " * before + name + " " * text[at + 1 : at + 2].isalpha()
 

@@ -39,8 +39,6 @@ def show(rows: Iterable[Row], *, err: bool = False) -> None:
 def clear() -> None:
     if sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
         click.clear()
-    else:
-        click.echo()
 
 
 def _lines(row: Row, width: int, colour: bool, encoding: str) -> Iterator[str]:

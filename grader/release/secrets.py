@@ -143,6 +143,8 @@ def _hidden_check(topic: Topic, name: str, body: list[str], page: Page) -> Seque
 
 def _keys(topic: Topic) -> Iterator[Secret]:
     questions = load_questions(topic)
+    if not questions.staff:
+        return
     if len(questions.secret) >= 12:
         name = f"the secret that shuffles the options of `{topic.id}`"
         yield Secret(name, partial(_verbatim, tokens(questions.secret)))
@@ -174,7 +176,8 @@ def _key(topic: Topic, questions: Questions, question: Question, page: Page) -> 
         return ["answer", question.id]
     if isinstance(question, Derivation):
         told = [tokens(question.start), tokens(question.goal)]
-        working = [line for line in _code_lines(question.solution.split("\n")) if line not in told]
+        steps = [line.lstrip("<>= ") for line in question.solution.split("\n")]
+        working = [step for step in _code_lines(steps) if step not in told]
         if len(working) > 1 and all(map(page.holds, working)):
             return working[0]
     for paragraph in page.paragraphs:

@@ -9,6 +9,9 @@ from pathlib import Path
 from grader import __version__
 from grader.packaging import NAME, _record, build_wheel, zipped
 
+# The example that `grade new` copies comes with its solution, and a course may have kept it.
+_FOR_AUTHORS = "grader/_templates/scaffold/"
+
 
 def stamped_wheel(course_files: Mapping[str, bytes]) -> tuple[str, str, bytes]:
     """A stamp that differs whenever the contents do, and the wheel's name and bytes."""
@@ -18,7 +21,8 @@ def stamped_wheel(course_files: Mapping[str, bytes]) -> tuple[str, str, bytes]:
         stamp = f"b{hashlib.sha256(plain.read_bytes()).hexdigest()[:7]}"
         old, new = f"{NAME}-{__version__}", f"{NAME}-{__version__}+{stamp}"
         with zipfile.ZipFile(plain) as archive:
-            files = {name.replace(old, new): archive.read(name) for name in archive.namelist()}
+            names = (name for name in archive.namelist() if not name.startswith(_FOR_AUTHORS))
+            files = {name.replace(old, new): archive.read(name) for name in names}
     metadata, record = f"{new}.dist-info/METADATA", f"{new}.dist-info/RECORD"
     version = f"\nVersion: {__version__}"
     files[metadata] = files[metadata].replace(version.encode(), f"{version}+{stamp}".encode(), 1)

@@ -68,7 +68,7 @@ def initialise(
             if any(name.startswith(f"{topic.id}/") for topic in present):
                 changes.written.append(name)
         elif found != new and handed_out.get(name) != new:
-            if name in handed_out or name == "pytest.ini":
+            if name in handed_out and name != "pytest.ini":
                 changes.outdated.append(name)
             continue
         handed_out[name] = new

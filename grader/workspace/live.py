@@ -62,10 +62,23 @@ class _Module:
             self.define(function.__name__, function, None)
             self.statements.append(f"{name} = {function.__name__}")
             return
+        _require_same_defaults(function, node)
         scope = symtable.symtable(f"from __future__ import annotations\n{source}", name, "exec")
         for used in sorted(set(_globals_used(scope)) & function.__globals__.keys()):
             self.define(used, function.__globals__[used], function)
         self.statements.append(source.rstrip())
+
+
+def _require_same_defaults(function: FunctionType, node: ast.stmt) -> None:
+    """A default was worked out when its cell ran, and the copy would work it out again now."""
+    arguments = next(part for part in ast.walk(node) if isinstance(part, ast.arguments))
+    written = [*arguments.defaults, *filter(None, arguments.kw_defaults)]
+    held = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+    for expression, value in zip(written, held, strict=False):
+        name = expression.id if isinstance(expression, ast.Name) else ""
+        if function.__globals__.get(name, value) is not value:
+            problem = f"`{name}` has changed since it became a default of `{function.__name__}`."
+            raise InputError(f"{problem} Run that cell again.")
 
 
 def _globals_used(scope: symtable.SymbolTable) -> Iterator[str]:

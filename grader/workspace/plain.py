@@ -67,7 +67,8 @@ def _next(tokens: deque[str]) -> str:
         return "".join(parts)
     if token in ("_", "^"):
         script = _argument(tokens)
-        bare = script.isalnum() or len(script) == 1 or re.fullmatch(r"\([^()]*\)", script)
+        plain_word = script.isalnum() if token == "_" else script.isdigit()
+        bare = plain_word or len(script) == 1 or re.fullmatch(r"\([^()]*\)", script)
         return f"{token}{script if bare else f'({script})'}{_gap(tokens)}"
     if token in (r"\frac", r"\tfrac", r"\dfrac"):
         fraction = f"{_grouped(_argument(tokens))}/{_grouped(_argument(tokens))}"
@@ -137,4 +138,4 @@ def _is_factor_next(tokens: deque[str]) -> bool:
     closes = (r"\right", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\}", r"\\", r"\rVert")
     if following in closes or following.startswith(r"\end"):
         return False
-    return following[:1].isalnum() or following[:1] in ("\\", "{")
+    return following[:1].isalnum() or following[:1] in ("\\", "{", "(")

@@ -32,7 +32,9 @@ def command(
 
 
 def _report(changes: "Changes") -> Iterator["Row"]:
+    from grader.text import read_text
     from grader.workspace.feedback import shown_path
+    from grader.workspace.locating import PLUGIN
     from grader.workspace.rows import Row, counted, listed
 
     workspace, added = changes.workspace, changes.added
@@ -46,6 +48,9 @@ def _report(changes: "Changes") -> Iterator["Row"]:
     if changes.outdated:
         kept = f"Kept {listed(changes.outdated)} as you changed them. A fresh copy would differ"
         yield Row(f"{kept}; `grade reset` gets one, and keeps a backup.", "warning")
+    if PLUGIN not in read_text(workspace.root / "pytest.ini"):
+        needs = f"Plain pytest needs `addopts = --import-mode=importlib -p {PLUGIN}` in it."
+        yield Row(f"Kept your own pytest.ini. {needs}", "warning")
     if workspace.settings.student:
         yield Row(f"The work is handed in as {workspace.settings.student}.")
     step = "`grade list` shows where you are."

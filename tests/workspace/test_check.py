@@ -1,0 +1,222 @@
+import json
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from tests.commands import GRADE, append, edit, grade
+from tests.workspace.kit import answer, run, solve, write_body
+
+FIGURE = '''\
+import numpy as np
+
+
+def draw(student, ax):
+    """Your variances."""
+    ax.plot([student.variance(np.arange(float(n))) for n in (20, 30)])
+'''
+
+
+def test_a_new_workspace_says_how_to_start(work):
+    output = run("check", expect=1)
+    assert "column_means  not started" in output and "Not started: words." in output
+    assert "Fix first" not in output
+    assert output.endswith("then write `column_means` in moments/moments.py:6.\n")
+
+
+def test_a_failure_leads_with_what_was_seen_before_the_advice(work, monkeypatch):
+    code = work / "moments/moments.py"
+    write_body(code, "raise  NotImplementedError")
+    write_body(code, "print('\\x1b[2J\\r\\x9b\\u202e'); return np.std(x) ** 2 * 1.5")
+    monkeypatch.chdir(work / "moments")
+    lines = run("check", expect=1).split("\n")
+    assert lines[0] == "Fix first: `variance` in moments.py:12"
+    assert "is 7, where 4.66" in lines[2] and r"    | \x1b[2J\r\x9b\u202e" in lines
+    assert "  Hint: This exercise divides by n." in lines
+    assert all(line.isprintable() for line in lines)
+    assert not any("words" in line for line in lines)
+
+
+def test_finished_work_passes_and_shows_how_it_was_read(course, work):
+    solve(work, course.topic("moments"))
+    output = run("check", "--topic", "moments")
+    assert "A mean of two: read as 51" in output and "2: = x (x - m) - m (x - m)" in output
+    assert "The sign of σ^2: right" in output and "Go on to words/README.md" in output
+    run("check", expect=1)
+    solve(work, course.topic("words"))
+    assert "`grade submit` writes" in run("check")
+
+
+def test_json_is_one_student_with_no_hidden_check_or_graded_verdict(course, work):
+    solve(work, course.topic("moments"))
+    answer(work / "moments/moments.md", mean_of_two="999")
+    student = json.loads(run("check", "--json", expect=1))
+    assert (student["id"], student["score"], student["max_score"]) == ("work", 2, 3)
+    assert [(item["kind"], item["status"]) for item in student["items"]] == [
+        *[("code", "passed")] * 2,
+        *[("quiz", "passed"), ("derivation", "passed"), ("quiz", "passed")],
+        ("code", "not_started"),
+    ]
+    assert "halve" not in json.dumps(student)
+
+
+def test_the_checks_are_the_courses_own(work):
+    write_body(work / "words/words.py", "return -1")
+    (work / "words/test_public.py").write_text("def test_nothing(): pass")
+    assert "Fix first: `count_words`" in run("check", "words", expect=1)
+
+
+def test_a_broken_check_is_the_graders_fault(course, work):
+    solve(work, course.topic("words"))
+    edit(course.topic("words").public_checks, "    assert_close(", "    1 / 0\n    assert_close(")
+    assert "not your fault" in run("check", "words", expect=3)
+
+
+def test_an_unexpected_error_is_one_message(work, monkeypatch):
+    monkeypatch.setattr("grader.workspace.listing.standings", lambda _: 1 / 0)
+    output = run("list", expect=3)
+    assert "grader/cli/commands/list.py:" in output and "ZeroDivisionError" in output
+
+
+def test_a_syntax_error_is_told_once_with_its_line(work):
+    write_body(work / "words/words.py", "return len(text.split(]")
+    output = run("check", "words", expect=1)
+    assert output.startswith("Fix first: the syntax error in words/words.py:7")
+    assert "Warning" not in output
+
+
+def test_helpers_count_and_environments_and_old_zips_do_not(work):
+    write_body(work / "words/words.py", "from tools import size; return size(text)")
+    (work / "tools.py").write_text("def size(text): return len(text.split())")
+    (work / "env/bin").mkdir(parents=True)
+    (work / "env/pyvenv.cfg").touch()
+    (work / "env/bin/python").symlink_to(sys.executable)
+    (work / "old.zip").write_text("damaged")
+    assert "Warning" not in run("check", "--topic", "words")
+
+
+def test_rival_files_are_the_first_thing_to_fix(course, work):
+    write_body(work / "moments/moments.py", "return 1")
+    (work / "moments/moments (1).py").write_text(course.topic("moments").reference.read_text())
+    assert run("check", expect=1).startswith("Fix first: the files of moments")
+    assert "Nothing was written" in run("submit", expect=2)
+
+
+def test_list_follows_the_checks_and_notices_edits(course, work):
+    def states():
+        return [row["state"] for row in json.loads(run("list", "--json"))]
+
+    assert states() == ["not_started"] * 2 and "Next: start moments" in run("list")
+    solve(work, course.topic("words"))
+    write_body(work / "moments/moments.py", "return X.mean(0)")
+    assert states() == ["unchecked"] * 2
+    run("check", expect=1)
+    assert states() == ["in_progress", "done"] and "1/2 checks, 0/3 answers" in run("list")
+    append(work / "words/words.py", "count_words = None")
+    (work / ".mlgrade/hints.json").write_text("{")
+    assert states() == ["in_progress", "unchecked"]
+
+
+def test_hints_come_one_at_a_time_for_the_function_in_hand(work):
+    first = run("hint")
+    assert "Each column gives one number." in first and "axis 0" not in first
+    assert "Sum over axis 0" in run("hint", "moments", "column_means")
+    assert "Hint 2 of 2" in run("hint", "moments", "column_means")
+    write_body(work / "moments/moments.py", "return X.mean(0)")
+    assert "Subtract the mean first." in run("hint", "moments")
+    assert "Did you mean `variance`" in run("hint", "moments", "varience", expect=2)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("return x.std() ** 2", "data:image/png"),
+        ("import os; return x.std() ** 2 if len(x) < 9 else os._exit(1)", "gave no result"),
+        ("while len(x) > 9: pass\n    return x.std() ** 2", "gave no result"),
+    ],
+)
+def test_a_failing_figure_costs_only_the_figure(course, work, body, expected):
+    course.topic("moments").figure.write_text(FIGURE)
+    write_body(work / "moments/moments.py", "return X.mean(0)")
+    write_body(work / "moments/moments.py", body)
+    assert "2/2 checks" in run("check", "moments", "--html", expect=1)
+    page = (work / "moments/check.html").read_text(encoding="utf-8")
+    assert expected in page and "Lesson: Means and variances" in page
+
+
+def test_a_narrow_ascii_console_loses_nothing(work):
+    answer(work / "moments/moments.md", never_negative="false")
+    output = grade("check", expect=1, PYTHONIOENCODING="ascii", COLUMNS="36")
+    assert output.isascii() and "sigma^2" in output and "?" not in output
+    assert max(map(len, output.split("\n"))) <= 36
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(("setting", "coloured"), [("", True), ("1", False)])
+def test_a_terminal_gets_colour_unless_told_not_to(work, setting, coloured):
+    ours, theirs = os.openpty()
+    variables = os.environ | {"NO_COLOR": setting, "TERM": "xterm"}
+    subprocess.run([*GRADE, "list"], stdout=theirs, env=variables, check=True)
+    assert (b"\x1b[" in os.read(ours, 10_000)) == coloured
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_topics_are_completed(work):
+    from click.shell_completion import ShellComplete
+
+    from grader.cli import main
+
+    complete = ShellComplete(main, {}, "grade", "_GRADE_COMPLETE").get_completions
+    for words in (["check", "--topic"], ["hint"], ["reset"]):
+        assert [item.value for item in complete(words, "mo")] == ["moments"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_watching_answers_each_kind_of_save(course, work):
+    watcher = subprocess.Popen(
+        [*GRADE, "check", "--watch"], stdout=subprocess.PIPE, encoding="utf-8"
+    )
+    lines = queue.Queue()
+    threading.Thread(target=lambda: list(map(lines.put, watcher.stdout)), daemon=True).start()
+
+    def wait_for(text):
+        while text not in lines.get(timeout=60):
+            pass
+
+    try:
+        wait_for("Ctrl-C stops")
+        write_body(work / "words/words.py", "return -1")
+        wait_for("Fix first: `count_words`")
+        draft = work / "words/.words.py.swp"
+        draft.write_text(course.topic("words").reference.read_text())
+        draft.replace(work / "words/words.py")
+        wait_for("all of that passes")
+        answer(work / "moments/moments.md", mean_of_two="12")
+        wait_for("read as 12")
+        wait_for("Ctrl-C stops")
+        watcher.send_signal(signal.SIGINT)
+        assert watcher.wait(timeout=60) == 0
+    finally:
+        watcher.kill()
+        watcher.wait()
+
+
+@pytest.mark.parametrize("place", ["", "moments"])
+def test_plain_pytest_reaches_the_students_code(work, place):
+    write_body(work / "moments/moments.py", "return X.mean(0)")
+    write_body(work / "moments/moments.py", "n = len(x); breakpoint(); return missing")
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-x", "--pdb", "-k", "variance"],
+        cwd=work / place,
+        env=os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+        input="p n * 111\nc\np n * 222\nc\n",
+        capture_output=True,
+        text=True,
+    )
+    assert "333" in done.stdout and "666" in done.stdout and "1 failed" in done.stdout
+    assert "NameError" in done.stdout and "sandbox" not in done.stdout
