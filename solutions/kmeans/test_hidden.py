@@ -63,6 +63,19 @@ def scattered(rng, reference, n, p, clusters):
     return clear_problem(draw, reference)
 
 
+def creeping(rounds):
+    """(X, init) on a line, such that each round moves just one point to the left cluster."""
+    # The points are 0, then the unknowns x, then 1. With j of the x in the left cluster, the border
+    # is weights[j] @ x + offsets[j]. Put x[j] halfway between that border and the one before it.
+    j = np.arange(rounds)[:, None]
+    offsets = 0.5 / (rounds - j + 1)
+    weights = np.where(j > j.T, 0.5 / (j + 1), offsets)
+    halfway = (np.eye(rounds) + np.eye(rounds, k=-1)) / 2
+    x = np.linalg.solve(np.eye(rounds) - halfway @ weights, halfway @ offsets)
+    X = np.vstack([0, x, 1])
+    return X, np.array([[0], [X[1:].mean()]])
+
+
 def assert_same_run(student, reference, X, init, unit=1.0):
     found = own_centres(student.lloyd(X * unit, init * unit), X, init)
     centres, labels = reference.lloyd(X, init)
@@ -123,8 +136,10 @@ def test_update_with_empty_clusters(student, rng):
     """Empty clusters get finite centres, and the others their means.
 
     Any cluster may be empty: the first, the last, or most of them. Every row keeps its place.
+    A cluster whose points lie at the origin is not empty.
     """
-    for X, labels, centres in with_empty_clusters(rng):
+    at_origin = np.array([[3.0, 1], [0, 0]]), np.array([2, 1]), np.ones((3, 2))
+    for X, labels, centres in [*with_empty_clusters(rng), at_origin]:
         moved = student.update_centres(X, labels, centres)
         assert_shape(moved, centres.shape)
         assert_means(X, labels, moved)
@@ -152,11 +167,12 @@ def test_run_for_any_shape(student, reference, rng):
     assert_same_run(student, reference, INTEGERS, np.array([[0, 0], [2, 4]]), unit=1)
 
 
-@check("lloyd")
+@check("lloyd", cpu_seconds=20)
 def test_slow_run(student, reference, rng):
-    """A run that needs dozens of rounds is taken to its end.
+    """A run that needs hundreds of rounds is taken to its end.
 
-    Stop only when no label changes, even if few do and the distortion hardly falls.
+    Stop only when no label changes, even if few do and the distortion hardly falls. Put no limit on
+    the number of rounds.
     """
 
     def draw():
@@ -165,6 +181,7 @@ def test_slow_run(student, reference, rng):
         return X, X[:6].copy()
 
     assert_same_run(student, reference, *clear_problem(draw, reference))
+    assert_same_run(student, reference, *creeping(320))
 
 
 @check("lloyd")

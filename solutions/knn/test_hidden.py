@@ -56,14 +56,17 @@ def test_votes_in_any_shape(student, rng):
 
 
 @check("knn_classify")
-def test_votes_with_ties_and_repeats(student):
+def test_votes_with_ties_and_repeats(student, rng):
     """Ties, repeated rows, integer points and new points that are also in `X` are handled.
 
     A row at distance 0 votes like any other, and a repeated row votes each time it is listed.
+    Beware of the square root of a squared distance that rounding has taken just below 0.
     """
     for k in range(1, len(GRID) + 1):
         assert_winning_votes(student, GRID, np.array([2, 0, 0, 1, 0, 1, 1, 3]), GRID_QUERIES, k)
     assert_winning_votes(student, GRID, np.full(len(GRID), 4), GRID_QUERIES + 0.4, 2)
+    X = rng.normal(size=(40, 7))
+    assert_winning_votes(student, X, np.arange(40), X.copy(), 1)
 
 
 @check("knn_regress", points=3)
@@ -86,6 +89,17 @@ def test_means_with_ties_and_repeats(student):
     for k in range(1, len(GRID) + 1):
         assert_neighbours_means(student, GRID, y, GRID_QUERIES, k)
     assert_neighbours_means(student, GRID, -y, GRID_QUERIES + 0.75, 3)
+
+
+@check("knn_regress")
+def test_each_point_is_nearest_to_itself(student, rng):
+    """With $k = 1$, distinct training points get their own labels back.
+
+    If you expand the squared distance, rounding can take it just below 0, where its square root is
+    NaN. The squares are in the same order as the distances, so you need no root.
+    """
+    X, y = rng.normal(size=(40, 7)), rng.normal(size=40)
+    assert_close(student.knn_regress(X, y, X.copy(), 1), y)
 
 
 def assert_least_error(student, reference, X, y, ks, folds):

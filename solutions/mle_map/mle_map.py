@@ -25,7 +25,8 @@ def gaussian_log_likelihood(X: np.ndarray, mean: np.ndarray, cov: np.ndarray) ->
 
     X: shape (n, p), with n >= 1 and p >= 1.
     mean: shape (p,).
-    cov: shape (p, p), symmetric and positive definite, so it has an inverse.
+    cov: shape (p, p), symmetric and positive definite, so it has an inverse. The features may be
+        on very different scales.
     The result includes every constant. It must be accurate even where a density, or the determinant
     of cov, is too small or too large for a float.
 

@@ -80,11 +80,14 @@ def test_log_likelihood_of_outliers(student, reference, rng):
 def test_log_likelihood_at_extreme_scales(student, reference, rng):
     """The log-likelihood is accurate for many features with tiny or huge variances.
 
-    The determinant may not fit in a float, though its logarithm does. Add nothing to `cov`.
+    The determinant may not fit in a float, though its logarithm does. Add nothing to `cov`,
+    and avoid `pinv`, which drops a feature whose variance is far below another's.
     """
     X, cov = rng.normal(size=(3, 60)), covariance(rng, 60)
-    for scale in (1e-4, 1e4):
+    for scale in (1e-7, 1e7):
         assert_log_likelihood(student, reference, scale * X, np.zeros(60), scale**2 * cov)
+    units = np.array([1e-5, 1, 1e5])
+    assert_log_likelihood(student, reference, units * X[:, :3], np.zeros(3), np.diag(units**2))
 
 
 @check("beta_bernoulli_map", points=2)
@@ -128,6 +131,7 @@ def test_mean_map_in_general(student, reference, rng):
 def test_mean_map_without_data(student):
     """With no samples the estimate is the prior mean.
 
-    An empty array has a sum, but no mean.
+    An empty array has a sum, but no mean. Samples that equal 0 are still samples.
     """
     assert_close(student.gaussian_mean_map(np.array([]), 2.0, -1.5, 0.25), -1.5)
+    assert_close(student.gaussian_mean_map(np.zeros(8), 2.0, -1.5, 0.25), -0.75)
