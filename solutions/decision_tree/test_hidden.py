@@ -96,7 +96,7 @@ def test_split_has_the_largest_gain(student, reference, rng):
     """The split has the largest gain of all, and that gain is returned.
 
     Try every feature and every gap, the first and last included. The rows are not sorted, and the
-    values may be tiny or far from zero.
+    values may be tiny, far from zero or very unevenly spaced.
     """
     for shape in [(25, 3, 2), (18, 4, 3), (5, 5, 3), (12, 1, 2)]:
         assert_best_split(student, reference, *continuous(rng, *shape))
@@ -104,6 +104,9 @@ def test_split_has_the_largest_gain(student, reference, rng):
     for y in (X[:, 0] == X[:, 0].min(), X[:, 2] == X[:, 2].max()):
         for moved in (X, X * 1e-9, X + 1e6):
             assert_best_split(student, reference, moved, y.astype(int))
+    # With these outliers, evenly spaced thresholds all miss the best gap.
+    X = np.array([[4.2], [-1e5], [4.4], [3e5], [4.1], [4.3]])
+    assert_best_split(student, reference, X, np.array([0, 0, 1, 1, 0, 1]))
 
 
 @check("best_split", points=2)

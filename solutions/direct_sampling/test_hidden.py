@@ -185,7 +185,8 @@ def test_rejection_with_a_loose_envelope(student, rng):
 def test_rejection_counts_exactly(student, rng):
     """Exactly `n` samples come back, and spare proposals are not counted as trials.
 
-    Try `n = 0` and `n = 1`, with an envelope that equals the target.
+    Try `n = 0` and `n = 1`, with an envelope that equals the target. Rejected proposals do count,
+    and a sample may take any number of them.
     """
     for n in (0, 1, 2, 37):
         samples, trials = student.rejection_sample(
@@ -193,6 +194,26 @@ def test_rejection_counts_exactly(student, rng):
         )
         assert_shape(samples, (n,), "the array of samples")
         assert_close(trials, n, "the number of trials")
+
+    proposals = []
+
+    def propose(m, generator):
+        x = uniform(m, generator)
+        proposals.append(np.ravel(x))
+        return x
+
+    # Every decision is certain here, so the proposals alone fix the result.
+    for cut, n in [(0.5, 9), (0.7, 6), (0.98, 3)]:
+        proposals.clear()
+        samples, trials = student.rejection_sample(
+            lambda x, cut=cut: np.greater(x, cut) * 1.0, flat, propose, 1.0, n, rng
+        )
+        assert_shape(samples, (n,), "the array of samples")
+        assert proposals, "The proposals must come from `propose`."
+        seen = np.concatenate(proposals)
+        first = np.flatnonzero(seen > cut)[:n]
+        assert_close(np.sort(samples), np.sort(seen[first]), "the sorted array of samples")
+        assert_close(trials, int(first[-1]) + 1, "the number of trials")
 
 
 @check("rejection_sample")
