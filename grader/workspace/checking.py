@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -10,11 +10,14 @@ from msgspec.structs import replace
 from grader import sandbox
 from grader.course import Topic
 from grader.errors import GraderError
+from grader.grading.keys import task_key, topic_digest
 from grader.grading.tasks import Task
-from grader.grading.topic import with_grader
-from grader.results import Item, StudentResult, TopicResult, combine, for_student
+from grader.grading.topic import GradeTask, with_grader
+from grader.questions import read_answers
+from grader.results import UNSETTLED, Item, StudentResult, TopicResult, combine, for_student
 from grader.workspace.locating import Workspace
 from grader.workspace.reading import Work
+from grader.workspace.state import load_notes, save_notes
 
 T = TypeVar("T")
 
@@ -74,17 +77,14 @@ Check = Callable[[Work], Checked]
 def with_checker(workspace: Workspace, topics: Sequence[Topic], body: Callable[[Check], T]) -> T:
     """Call `body` with a function that checks work on any of `topics`, as often as it likes."""
 
-    def in_session(grade: Callable[[Task], TopicResult]) -> T:
-        @lru_cache(maxsize=64)  # so that saving code does not wait for unchanged derivations
-        def mark(topic: Topic, worksheet: str) -> TopicResult:
-            files = {topic.worksheet.name: worksheet}
-            return grade(Task(topic=topic.id, files=files, student=workspace.settings.student))
+    def in_session(grade: GradeTask) -> T:
+        digest = cache(lambda topic: topic_digest(workspace.course, topic, confine=False))
 
         def check(work: Work) -> Checked:
             files = dict(work.files)
             worksheet = files.pop(work.topic.worksheet.name, "")
             code = grade(Task(topic=work.topic.id, files=files))
-            written = mark(work.topic, worksheet)
+            written = _marked(workspace, work.topic, worksheet, grade, digest)
             items = [item for item in code.items if item.kind == "code"]
             items += [item for item in written.items if item.kind != "code"]
             result = replace(code, items=tuple(items), warnings=code.warnings + written.warnings)
@@ -107,6 +107,27 @@ def can_confine() -> bool:
 def worth_running(works: Sequence[Work]) -> list[Work]:
     """The topics that are started, or else the first: it has something to say about how to."""
     return [work for work in works if work.started] or list(works[:1])
+
+
+def _marked(
+    workspace: Workspace,
+    topic: Topic,
+    worksheet: str,
+    grade: GradeTask,
+    digest: Callable[[Topic], str],
+) -> TopicResult:
+    """The worksheet's items. They are kept, so that work on code never waits for derivations."""
+    files = {topic.worksheet.name: worksheet}
+    task = Task(topic=topic.id, files=files, student=workspace.settings.student)
+    if not workspace.managed or not any(read_answers(worksheet).values()):
+        return grade(task)
+    path, key = workspace.notes / "marked" / f"{topic.id}.json", task_key(digest(topic), task)
+    if kept := load_notes(path, TopicResult).get(key):
+        return kept
+    result = grade(task)
+    if not any(item.status in UNSETTLED for item in result.items):
+        save_notes(path, {key: result})
+    return result
 
 
 def _held_back(result: TopicResult, problem: str) -> TopicResult:

@@ -64,6 +64,17 @@ def test_json_is_one_student_with_no_hidden_check_or_graded_verdict(course, work
     assert "halve" not in json.dumps(student)
 
 
+def test_kept_marks_give_way_to_a_new_answer_or_a_corrected_key(course, work):
+    sheet = work / "moments/moments.md"
+    answer(sheet, never_negative="true")
+    first = run("check", expect=1)
+    assert "σ^2: right" in first and run("check", expect=1) == first
+    answer(sheet, never_negative="false")
+    assert "σ^2: not right" in run("check", expect=1)
+    edit(course.topic("moments").questions, "answer = true", "answer = false")
+    assert "σ^2: right" in run("check", expect=1)
+
+
 def test_the_checks_are_the_courses_own(work):
     write_body(work / "words/words.py", "return -1")
     (work / "words/test_public.py").write_text("def test_nothing(): pass")

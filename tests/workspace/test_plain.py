@@ -28,7 +28,7 @@ def test_authored_text_reads_as_typed(markdown, expected):
     assert plain(markdown) == expected
 
 
-PIECES = r"\frac \sqrt \left \operatorname \hat \ { } [ ] ^ _ 12 x α $".split()
+PIECES = [r"\frac", r"\sqrt", r"\left", r"\operatorname", r"\hat", "12", *"\\{}[]^_xα$"]
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
