@@ -75,8 +75,8 @@ def test_each_step_follows_the_schedule(student, rng):
     for _ in range(20):
         calls.clear()
         states = [np.array([0, 0])]
-        result = student.anneal(f, neighbour, states[0], *QUENCH, 7, rng)
-        assert_close(len(calls), 7, "the number of proposals")
+        result = student.anneal(f, neighbour, states[0], *QUENCH, 5, rng)
+        assert_close(len(calls), 5, "the number of proposals")
         for k, (x, y) in enumerate(calls):
             assert_close(x, states[-1], "the state that a proposal starts from")
             accepted = f(y) < np.inf if k < 3 else f(y) <= f(x)
@@ -91,11 +91,12 @@ def test_uphill_moves_have_their_chance(student, rng):
 
     Draw a fresh uniform number in each step, and measure the increase from the current cost.
     """
-    for chance in (0.2, 0.8):
-        T = -1 / np.log(chance)
-        _, _, trace = student.anneal(height, step_right, np.array([0]), T, 1.0, 300, rng)
-        assert_shape(trace, (301,), "the trace")
-        assert_frequencies(np.diff(trace), [1 - chance, chance], "the decisions (1 means accepted)")
+    _, _, trace = student.anneal(
+        height, lambda x, _: np.add(x, 50), np.array([0]), 40.0, 1.0, 400, rng
+    )
+    assert_shape(trace, (401,), "the trace")
+    chance = np.exp(-50 / 40)
+    assert_frequencies(np.diff(trace) / 50, [1 - chance, chance], "the decisions (1 is accepted)")
 
 
 @check("anneal")

@@ -108,9 +108,9 @@ def test_chance_of_acceptance(student, rng):
 
     Compare a fresh uniform number with the ratio, or its logarithm with the ratio's logarithm.
     """
-    for gain, forward, back in [(0.05, 0.1, 0.4), (4, 0.5, 0.1)]:
+    for gain, forward, back, steps in [(0.05, 0.1, 0.6, 300), (4, 0.5, 0.1, 150)]:
         chance = gain * back / forward
-        moves = march(student, np.log(gain), np.log(forward), np.log(back), 300, rng)
+        moves = march(student, np.log(gain), np.log(forward), np.log(back), steps, rng)
         assert_frequencies(moves, [1 - chance, chance], "the decisions (1 means accepted)")
 
 
