@@ -1,0 +1,102 @@
+"""Kernels. Arrays may hold floats or integers. No function may change its arguments."""
+
+import itertools
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+
+def gram_matrix(
+    X: np.ndarray, Z: np.ndarray, kind: str, degree: int = 2, c: float = 1.0, sigma: float = 1.0
+) -> np.ndarray:
+    """The matrix whose entry [i, j] is k(X[i], Z[j]), as floats of shape (n, m).
+
+    X, Z: shapes (n, p) and (m, p), with n, m, p >= 1. They may have points in common.
+    kind: one of these, where |.| is the Euclidean norm. Anything else raises ValueError.
+        "linear"      x . z
+        "polynomial"  (c + x . z) ** degree, with c >= 0 and degree >= 1
+        "gaussian"    exp(-|x - z| ** 2 / (2 sigma ** 2)), with sigma > 0
+        "laplace"     exp(-|x - z| / sigma), with sigma > 0
+    A kernel ignores the parameters that it does not use. Its values may be too large for a 64-bit
+    integer. Errors of up to 1e-6 are allowed.
+
+    Example: X = [[1, 2]], Z = [[1, 2], [3, -1]] and "polynomial" with c = 0 give [[25, 1]].
+    """
+    # BEGIN SOLUTION: two of the kernels need inner products, and two need distances.
+    products = X.astype(float) @ Z.T
+    if kind == "linear":
+        return products
+    if kind == "polynomial":
+        return (c + products) ** degree
+    distances = np.linalg.norm(X[:, None, :] - Z[None, :, :], axis=2)
+    if kind == "gaussian":
+        return np.exp(-(distances**2) / (2 * sigma**2))
+    if kind == "laplace":
+        return np.exp(-distances / sigma)
+    raise ValueError(f"unknown kernel: {kind}")
+    # END SOLUTION
+
+
+def is_psd(K: np.ndarray, tol: float) -> bool:
+    """Whether K is symmetric and positive semidefinite, up to the absolute tolerance tol.
+
+    That is, no K[i, j] differs from K[j, i] by more than tol, and no eigenvalue of the symmetric
+    part (K + K.T) / 2 is below -tol. A case exactly on either limit may go either way.
+
+    K: shape (n, n), with 1 <= n <= 50.
+    tol: positive.
+
+    Example: with tol = 1e-9, [[1, 2], [2, 4]] gives True, and [[0, 0], [0, -1]] gives False.
+    """
+    # BEGIN SOLUTION: test the symmetry, then the least eigenvalue.
+    if np.abs(K - K.T).max() > tol:
+        return False
+    return bool(np.linalg.eigvalsh((K + K.T) / 2).min() >= -tol)
+    # END SOLUTION
+
+
+def polynomial_features(X: np.ndarray, degree: int, c: float) -> np.ndarray:
+    """The rows phi(X[i]) of a feature map with phi(x) . phi(z) = (c + x . z) ** degree.
+
+    X: shape (n, p), with n >= 1 and 1 <= p <= 5.
+    degree: from 1 to 5. c: at least 0.
+    Returns shape (n, D), where D is at most the binomial coefficient C(p + degree, degree).
+    Any such map will do, but it may depend only on p, degree and c: rows from separate calls must
+    have the right inner products too.
+
+    Example: X = [[1, 2]], degree 2 and c = 0 may give [[1, 2 sqrt(2), 4]].
+    """
+    # BEGIN SOLUTION: make one column for each monomial, and weight it.
+    extended = np.column_stack([np.full(len(X), math.sqrt(c)), X])
+    columns = []
+    for factors in itertools.combinations_with_replacement(range(extended.shape[1]), degree):
+        repeats = math.prod(math.factorial(factors.count(j)) for j in set(factors))
+        weight = math.sqrt(math.factorial(degree) / repeats)
+        columns.append(weight * extended[:, list(factors)].prod(axis=1))
+    return np.column_stack(columns)
+    # END SOLUTION
+
+
+def kernel_decision_function(
+    X_new: np.ndarray,
+    X_train: np.ndarray,
+    y: np.ndarray,
+    alpha: np.ndarray,
+    b: float,
+    kernel: Callable[[np.ndarray, np.ndarray], np.ndarray],
+) -> np.ndarray:
+    """The score sum_i alpha[i] y[i] k(X_train[i], x) + b of each row x of X_new, shape (m,).
+
+    X_new, X_train: shapes (m, p) and (n, p), with m, n, p >= 1.
+    y: shape (n,), each -1 or +1.
+    alpha: shape (n,), each at least 0. They may all be 0.
+    kernel: kernel(A, B) takes two matrices of points, one point per row, and returns the matrix
+        whose entry [i, j] is k(A[i], B[j]).
+
+    Example: X_new = [[4]], X_train = [[1], [3]], y = [-1, 1], alpha = [0.5, 0.5], b = -2 and the
+    linear kernel give [2].
+    """
+    # BEGIN SOLUTION: weight the kernel's values, and sum over the training points.
+    return kernel(X_new, X_train) @ (alpha * y) + b
+    # END SOLUTION
