@@ -1,5 +1,6 @@
 """The HTML of checks and questions. Students' text enters only through `verbatim` or `sentence`."""
 
+import re
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -80,7 +81,8 @@ def _without_remarks(item: Item) -> Item:
     """The message often ends with the remark that already stands beside one of the lines."""
     remarks = (line.message for line in item.lines if line.message)
     repeated = next((remark for remark in remarks if item.message.endswith(remark)), "")
-    return replace(item, message=item.message.removesuffix(repeated).rstrip(": "))
+    rest = item.message.removesuffix(repeated).rstrip(": ")
+    return replace(item, message="" if re.fullmatch(r"Line \d+", rest) else rest)
 
 
 def _lines(lines: tuple[Line, ...]) -> str:
