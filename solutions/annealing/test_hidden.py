@@ -60,7 +60,8 @@ def test_best_state_is_remembered(student, rng):
 def test_each_step_follows_the_schedule(student, rng):
     """Step $k$ proposes from the current state, compares with its cost, and uses $T_0\\gamma^k$.
 
-    The first step uses $T_0$ itself, and a rejection cools too. The trace holds the current cost.
+    The first step uses $T_0$ itself, and a rejection cools too. Set no floor under the temperature.
+    The trace holds the current cost.
     """
 
     def f(x):
@@ -83,6 +84,12 @@ def test_each_step_follows_the_schedule(student, rng):
             states.append(y if accepted else x)
         best = min(states, key=f)
         assert_result(result, best, f(best), [f(x) for x in states])
+
+    # Tiny as these costs are, the barrier is still far above the temperature.
+    unit = 1e-20
+    tiny = row_of(*unit * np.array([5, 2, 4, 1]))
+    best, cost, trace = student.anneal(tiny, step_right, np.array([0]), COLD, 0.5, 3, rng)
+    assert_result((best, cost / unit, trace / unit), [1], 2.0, [5, 2, 2, 2])
 
 
 @check("anneal", points=3)
