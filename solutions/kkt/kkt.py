@@ -75,7 +75,7 @@ def recover_multipliers(
     stationarity residual must be at most tol.
 
     The active gradients may be linearly dependent. Then any multipliers that work will do, and
-    None is right only if none work.
+    None is right only if none work. You need not look for a closer fit than least squares gives.
 
     Example: for min x^2 with 1 - x <= 0, x = 1 gives ([2], []), and x = 2 gives None.
     """

@@ -163,15 +163,18 @@ def test_no_multipliers(student):
 def test_dependent_gradients(student):
     """Multipliers are found when the active gradients are linearly dependent.
 
-    The least-squares solution can be negative although a non-negative one exists.
+    The least-squares solution can be negative although a non-negative one exists, and dropping its
+    negative entries need not lead there.
     """
     for gradient, jac_g, jac_h in [
         ([1, 0], [[1, 0], [-1, 0]], []),
         ([-1, -0.1], [[1, 0], [0, 1], [1, -1]], []),
         ([-2, -2], [[1, 1], [1, 1]], []),
         ([1, 1], [[1, 0]], [[1, 0], [0, 1], [0, 2]]),
+        ([2, 2, -1], [[1, 0, 1], [1, 2, 0], [1, -2, -1], [-2, 0, -1]], []),
+        ([-2, 1, 3], [[2, -2, 2], [-2, 0, 2], [2, 2, 1], [-2, 0, -2]], []),
     ]:
-        walls, rails = np.array(jac_g, float), np.array(jac_h, float).reshape(-1, 2)
+        walls, rails = np.array(jac_g, float), np.array(jac_h, float).reshape(-1, len(gradient))
         assert_recovers(student, np.array(gradient, float), np.zeros(len(walls)), walls, rails)
 
 
@@ -179,7 +182,8 @@ def test_dependent_gradients(student):
 def test_recovery_honours_the_tolerance(student):
     """`tol` decides which constraints are active, and how nearly stationarity must hold.
 
-    A constraint is active when $g_i \\ge -\\text{tol}$, not only when it is exactly 0.
+    A constraint is active when $g_i \\ge -\\text{tol}$, not only when it is exactly 0. The
+    stationarity residual is the largest absolute entry, not the Euclidean norm.
     """
     wall, no_rails = np.array([[1.0, 0]]), np.zeros((0, 2))
     assert_recovers(student, np.array([-1.0, 1e-8]), np.array([-1e-8]), wall, no_rails)
@@ -188,6 +192,7 @@ def test_recovery_honours_the_tolerance(student):
         problem = np.array(gradient, float), np.array(g), wall, no_rails
         assert_close(student.recover_multipliers(*problem), None)
         assert_recovers(student, *problem, tol=1e-3)
+    assert_recovers(student, np.array([-1, 8e-7, -8e-7]), np.zeros(1), np.eye(1, 3), np.eye(0, 3))
 
 
 def assert_solves(student, reference, P, q, G, h, A, b):
@@ -213,11 +218,21 @@ def test_solves_general_programmes(student, reference, rng):
 
     Accept a guess only if it is feasible *and* its multipliers are not negative.
     """
-    for sizes in [(4, 2, 2, 1), (3, 1, 4, 0), (5, 2, 3, 2), (3, 3, 3, 0), (2, 1, 4, 1)]:
+    for sizes in [
+        (4, 2, 2, 1),
+        (3, 1, 4, 0),
+        (5, 2, 3, 2),
+        (3, 3, 3, 0),
+        (2, 1, 4, 1),
+        (6, 4, 4, 1),
+    ]:
         assert_solves(student, reference, *programme(rng, *sizes))
     # Here the first feasible guess, wall 0 alone, needs a negative multiplier.
     walls = np.array([[1.0], [-1.0]]), np.array([3.0, -1.0])
     assert_solves(student, reference, np.eye(1), np.zeros(1), *walls, np.zeros((0, 1)), NONE)
+    # Here the wall that the unconstrained minimum breaks most is not active at the solution.
+    walls = np.array([[1.0, 1, 1], [-1, 1, 2], [2, -1, -1]]), np.array([-3.0, -2, -2])
+    assert_solves(student, reference, np.eye(3), np.zeros(3), *walls, np.zeros((0, 3)), NONE)
 
 
 @check("solve_qp_by_active_sets")

@@ -110,11 +110,12 @@ def test_linear_degenerate_cases(student, rng):
 def test_linear_estimate_averages_its_draws(student, rng):
     """The linear estimate is the mean of exactly `draws` draws, all taken from `rng`.
 
-    With one draw, the result is the scaled norm for one sign vector.
+    With one draw, the result is the scaled norm for one sign vector. A point has one sign, which
+    all of its coordinates share.
     """
     X = rng.normal(size=(6, 2))
     assert_uses_rng(lambda generator: student.linear_class_rademacher(X, 1.0, 5, generator))
-    twins = np.ones((2, 1))
+    twins = np.array([[0.6, 0.8]] * 2)
     assert_averages_fair_coins(
         lambda draws: student.linear_class_rademacher(twins, 1.0, draws, rng)
     )

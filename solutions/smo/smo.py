@@ -33,7 +33,8 @@ def smo_step(
     """Maximise the dual over alpha[i] and alpha[j], for i != j, and return the new (alpha, b).
 
     With eta = K[i, i] + K[j, j] - 2 K[i, j], the new alpha[j] is alpha[j] + y[j] (E_i - E_j) / eta,
-    clipped to the box bounds. alpha[i] moves so that sum(alpha * y) does not change.
+    clipped to the box bounds. Take this step however small it is. alpha[i] moves so that
+    sum(alpha * y) does not change.
 
     The new b makes the new E_i zero if the new alpha[i] is strictly between 0 and C; otherwise it
     makes the new E_j zero if the new alpha[j] is. If neither is, it is anywhere between those two
@@ -94,8 +95,8 @@ def smo_train(
 
     alpha must be feasible, up to rounding: in [0, C], with sum(alpha * y) = 0. Choose the pairs in
     any way you like. K is positive semidefinite, n is at most 40, both labels occur, and tol is at
-    least 1e-6. A point may be repeated, but only with the same label. C may be so small that every
-    multiplier ends on a bound.
+    least 1e-6. A point may be repeated, but only with the same label. C is at least 1e-3, which may
+    be so small that every multiplier ends on a bound.
 
     Example: K = [[1, 3], [3, 9]], y = [-1, 1] and C = 10 give about ([0.5, 0.5], -2).
     """

@@ -55,10 +55,13 @@ def test_bounds_everywhere_in_the_box(student, reference):
 def test_unclipped_steps(student, reference, rng):
     """From any state, an unclipped step moves both multipliers to the top of the parabola.
 
-    Try non-zero multipliers, both orders of `i` and `j`, and all four pairs of labels.
+    Try non-zero multipliers, both orders of `i` and `j`, and all four pairs of labels. A tiny step
+    is still a step.
     """
     for problem, alpha, _ in steps(rng, reference, inside=(True, True)):
         assert_close(student.smo_step(*problem)[0], alpha, "alpha")
+    nearly_there = np.eye(2), np.array([1, -1]), np.full(2, 1 - 2e-6), 0.0, 0, 1, C
+    assert_close(student.smo_step(*nearly_there)[0], [1.0, 1.0], "alpha")
 
 
 @check("smo_step", points=2)
@@ -214,10 +217,15 @@ def test_trains_on_degenerate_data(student, rng):
     """Training copes with repeated points, and with every multiplier ending on a bound.
 
     Repeated points have $\\eta = 0$. With a tiny $C$, choose the final $b$ from all the points'
-    conditions, not from the last pair alone.
+    conditions, not from the last pair alone or from a mean over the support vectors.
     """
     X, y = two_clouds(rng, 10, gap=1)
     assert_solves_the_dual(student.smo_train(X @ X.T, y, 0.01), X @ X.T, y, 0.01, 1e-3)
     twice = [*range(10), 0, 1, 2]
     K = gaussian_kernel(X[twice])
     assert_solves_the_dual(student.smo_train(K, y[twice], 1.0), K, y[twice], 1.0, 1e-3)
+    # No multiplier ends inside the box, and the optimal offsets form a narrow, lopsided interval.
+    y = np.array([1, 1, 1, -1, -1, -1])
+    for x in ([7.0, 6, 1, -3, 3, 2], [8.0, 7, 9, 4, 0, -3]):
+        K = np.outer(x, x)
+        assert_solves_the_dual(student.smo_train(K, y, 1 / 64), K, y, 1 / 64, 1e-3)

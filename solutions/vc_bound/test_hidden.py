@@ -35,7 +35,8 @@ def test_labelings_of_many_points(student):
 def test_dimension_of_any_class(student, reference, rng):
     """The dimension is right for irregular classes.
 
-    The shattered set may be any of the columns, and many rows do not imply a large dimension.
+    The shattered set may be any of the columns, and many rows do not imply a large dimension. A
+    shattered set that cannot be extended need not be the largest one.
     """
     for shape in [(6, 6), (12, 7), (25, 6), (9, 3), (60, 8)]:
         predictions = rng.choice([-1.0, 1.0], size=shape, p=[0.3, 0.7])
@@ -44,6 +45,11 @@ def test_dimension_of_any_class(student, reference, rng):
     scattered[:, [1, 4, 9]] = all_labelings(3)
     assert_close(student.vc_dimension(scattered), 3)
     assert_close(student.vc_dimension(1 - 2 * np.eye(9, dtype=int)), 1)
+    # The decoy is shattered together with a, but belongs to no shattered triple.
+    a, b, c = all_labelings(3).T
+    decoy = np.minimum(b, c)
+    assert_close(student.vc_dimension(np.column_stack([decoy, a, decoy, b, c, decoy])), 3)
+    assert_close(student.vc_dimension(all_labelings(6)[:, [0, 1, 2, 2, 3, 4, 5]]), 6)
 
 
 @check("vc_dimension", points=2)
