@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
+from grader.formulas import logarithms
 from grader.formulas.errors import Undefined, Why
 
 DIGITS = 64
@@ -62,7 +63,7 @@ class Meter:
 def total(m: Meter, terms: Sequence[Decimal]) -> Decimal:
     """A sum, which is exactly zero if only rounding error is left of it."""
     result = sum(terms, ZERO)
-    sizes = [term.adjusted() for term in terms if term]
+    sizes = list(map(Decimal.adjusted, filter(None, terms)))
     if len(sizes) > 1:
         top = max(sizes)
         if (gap := top - min(sizes)) > m.gap:
@@ -101,8 +102,8 @@ def floor(m: Meter, x: Decimal) -> Decimal:
 @lru_cache(maxsize=8192)
 def _series(name: str, x: Decimal, digits: int) -> Decimal:
     if name in ("exp", "ln"):
-        result: Decimal = getattr(context(digits), name)(x)
-        return result
+        function = logarithms.exp if name == "exp" else logarithms.ln
+        return context(digits).plus(function(x, digits))
     mp = precise(digits)
     value = getattr(mp, name)(mp.mpf(str(x)))
     if not isinstance(value, mp.mpf):
@@ -220,6 +221,8 @@ def binomial(m: Meter, n: Decimal, k: Decimal) -> Decimal:
     if count is None or count > 400:
         return factorial(m, n) / (factorial(m, k) * factorial(m, n - k))
     m.spend(count)
+    if top is not None and top >= 0:
+        return +Decimal(math.comb(top, count))
     return math.prod((n - j for j in range(count)), start=ONE) / math.factorial(count)
 
 

@@ -62,14 +62,16 @@ def diagonal(values: Sequence[Decimal]) -> Array:
 def transpose(value: Value) -> Value:
     if isinstance(value, Decimal):
         return value
+    if not (value.rows and value.cols):
+        return Array(value.cols, value.rows, value.data)
     return Array(value.cols, value.rows, [x for column in value.by_columns() for x in column])
 
 
 def elementwise(m: Meter, function: Callable[..., Decimal], *values: Value) -> Value:
     """Apply a function to matching entries, repeating a value along any axis that it lacks."""
-    arrays = [value for value in values if isinstance(value, Array)]
-    if not arrays:
+    if Array not in map(type, values):
         return function(m, *values)
+    arrays = [value for value in values if isinstance(value, Array)]
     rows = max(array.rows or 0 for array in arrays) or None
     cols = max(array.cols or 0 for array in arrays) or None
     height, width = rows or 1, cols or 1
@@ -96,6 +98,8 @@ def multiply(m: Meter, a: Value, b: Value) -> Value:
     if isinstance(b, Decimal):
         return a.holding([x * b for x in a.data])
     m.spend(len(a.data) * (b.cols or 1) // 2)
+    if not a.rows and not b.cols:
+        return dot(m, a.data, b.data)
     columns = b.by_columns()
     return shaped(a.rows, b.cols, [dot(m, row, col) for row in a.by_rows() for col in columns])
 

@@ -4,6 +4,7 @@ import decimal
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from itertools import islice, pairwise
 
 from grader.formulas import roots
@@ -24,6 +25,7 @@ from grader.formulas.verdict import Verdict, show, undecided, unreadable, where
 
 Equation = str | tuple[Formula, Formula] | tuple[Formula, str, Formula]
 _MAX_WORK = 2_500_000
+_OVERHEAD = 30
 _SETTINGS = 10
 _MIN_SETTINGS = 3
 _SAME = Verdict("equal", "They have the same solutions.")
@@ -51,6 +53,19 @@ class _Statement:
     relation: str
 
 
+@lru_cache(maxsize=256)
+def _difference(parsed: Parsed, scope: Scope) -> Formula:
+    """One object for each equation, so that its values and roots are worked out once."""
+    return Formula("", parsed, scope)
+
+
+@lru_cache(maxsize=4096)
+def _setting(point: Point, named: Node, scope: Scope) -> Point | None:
+    """The point with a value for the unknown, which may be a definition."""
+    whole = run(named, scope, point.values).value
+    return None if whole is None else Point({**point.values, named.value: whole}, point.style)
+
+
 def _statement(equation: Equation, scope: Scope) -> _Statement:
     left, relation, right = sides(equation, scope)
     if relation[0] == ">":
@@ -58,7 +73,7 @@ def _statement(equation: Equation, scope: Scope) -> _Statement:
     parsed = Parsed(
         minus(left.parsed.tree, right.parsed.tree), left.parsed.numpy or right.parsed.numpy
     )
-    difference = Formula(f"{left.text} - ({right.text})", parsed, scope)
+    difference = _difference(parsed, scope)
     if isinstance(difference.program, Clash):
         shapes = [side.program.shape for side in (left, right) if isinstance(side.program, Program)]
         if len(shapes) == 2:
@@ -69,6 +84,13 @@ def _statement(equation: Equation, scope: Scope) -> _Statement:
 
 def same_solutions(a: Equation, b: Equation, unknown: str, scope: Scope) -> Verdict:
     """Whether the same values of `unknown` satisfy both, whatever the other symbols are."""
+    # Formulas that merely restate each other are `==`, but their messages differ.
+    trees = [f.parsed for e in (a, b) if not isinstance(e, str) for f in (e[0], e[-1])]
+    return _decided(a, b, unknown, scope, *trees)
+
+
+@lru_cache(maxsize=1024)
+def _decided(a: Equation, b: Equation, unknown: str, scope: Scope, *cache_key: Parsed) -> Verdict:
     target = read_authored(unknown, scope)
     try:
         first = _statement(a, scope)
@@ -165,18 +187,18 @@ class _Solver:
         for point in points(self.scope, 200):
             if not (point.style.mild if is_array else point.style.generic):
                 continue
-            whole = run(self.named, self.scope, point.values).value
-            if whole is None:
+            start = _setting(point, self.named, self.scope)
+            if start is None:
                 continue
+            whole = start.values[self.name]
             # Index an array of positions to learn which entries the unknown is.
             marked = replaced(whole, {k: Decimal(k) for k in range(len(entries(whole)))})
             places = run(self.target.tree, self.scope, {**point.values, self.name: marked}).value
             if places is not None:
-                start = Point({**point.values, self.name: whole}, point.style)
                 yield start, [(self.name, int(k)) for k in entries(places)]
 
     def _spend(self, work: int) -> None:
-        self.work_left -= work + 30
+        self.work_left -= work + _OVERHEAD
         if self.work_left < 0:
             raise OutOfWork
 
@@ -211,12 +233,12 @@ class _Solver:
         return within_bounds and all(x in self.domain for x in entries(values[self.name]))
 
     def _scalar(self, point: Point, unknowns: list[Coordinate]) -> Verdict | bool:
-        residuals, places = self._residuals(point, unknowns), roots.grid(self.domain)
-        found = [roots.scan(residual, places) for residual in residuals]
+        places = roots.grid(self.domain)
+        found = [self._roots(s.program, point, unknowns, False) for s in self.statements]
         # At chance values, such as n = 1 in (n - 1) x = 0, an equation may say nothing.
         if any(len(own) > len(places) // 2 for own in found) and not self._always_trivial():
             return False
-        return self._cross_check(point, unknowns, [[[x] for x in own] for own in found])
+        return self._cross_check(point, unknowns, found)
 
     def _always_trivial(self) -> bool:
         def trivial(program: Program) -> bool:
@@ -239,12 +261,26 @@ class _Solver:
         return self._cross_check(point, wider, self._newton(point, wider)) if extra else True
 
     def _newton(self, point: Point, unknowns: list[Coordinate]) -> list[list[Vector]]:
-        start = [entries(point.values[name])[place] for name, place in unknowns]
-        starts = [start, [-x for x in reversed(start)]]
-        return [
-            [x for begin in starts if (x := roots.newton(residual, begin))]
-            for residual in self._residuals(point, unknowns)
-        ]
+        return [self._roots(s.program, point, unknowns, True) for s in self.statements]
+
+    def _roots(
+        self, program: Program, point: Point, unknowns: list[Coordinate], system: bool
+    ) -> list[Vector]:
+        """Remembered roots are charged at their first cost, so verdicts do not depend on order."""
+        key = point, tuple(unknowns), system
+        if key in program.roots:
+            found, work = program.roots[key]
+            self._spend(work - _OVERHEAD)
+            return found
+        residual, before = self._residual(program.node, point, unknowns), self.work_left
+        if system:
+            start = [entries(point.values[name])[place] for name, place in unknowns]
+            starts = [start, [-x for x in reversed(start)]]
+            found = [x for begin in starts if (x := roots.newton(residual, begin))]
+        else:
+            found = [[x] for x in roots.scan(residual, roots.grid(self.domain))]
+        program.roots[key] = found, before - self.work_left
+        return found
 
     def _cross_check(
         self, point: Point, unknowns: list[Coordinate], found: list[list[Vector]]
@@ -269,7 +305,8 @@ class _Solver:
     def _regions(self, point: Point, unknowns: list[Coordinate]) -> Verdict | bool:
         """Compare two inequalities on a grid, and at and between the places where either turns."""
         residuals, places = self._residuals(point, unknowns), roots.grid(self.domain)
-        edges = sorted({x for residual in residuals for x in roots.scan(residual, places)})
+        found = [self._roots(s.program, point, unknowns, False) for s in self.statements]
+        edges = sorted({x for own in found for (x,) in own})
         beside = [x + sign * (abs(x) or ONE).scaleb(-12) for x in edges for sign in (1, -1)]
         between = [(a + b) / 2 for a, b in pairwise(edges)]
         confirmed = False

@@ -107,7 +107,13 @@ def _sym(m: _Machine, node: Node, values: Values) -> Value:
 
 
 def _operands(m: _Machine, node: Node, values: Values) -> list[Value]:
-    return [m.value(arg, values) for arg in node.args]
+    """The hottest loop of all, so it does the work of `value` itself."""
+    m.work += len(node.args)
+    found = []
+    for arg in node.args:
+        known = values.get(arg.value) if arg.op == "sym" else None
+        found.append(_RULES[arg.op](m, arg, values) if known is None else known)
+    return found
 
 
 def _neg(m: _Machine, node: Node, values: Values) -> Value:
@@ -128,9 +134,9 @@ def _entrywise(function: Callable[..., Decimal]) -> "_Rule":
 
 
 def _mul(m: _Machine, node: Node, values: Values) -> Value:
-    result = m.value(node.args[0], values)
-    for arg in node.args[1:]:
-        result = arrays.multiply(m, result, m.value(arg, values))
+    result, *rest = _operands(m, node, values)
+    for factor in rest:
+        result = arrays.multiply(m, result, factor)
     return result
 
 

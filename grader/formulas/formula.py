@@ -1,7 +1,9 @@
 """Formulas and lines as they were read."""
 
 import re
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property, lru_cache
 
 from grader.formulas import printing, shapes
@@ -36,6 +38,8 @@ class Program:
         names = free_names(self.node, computed=True).union(*map(free_names, sizes))
         self.symbols = scope.symbols_under(names)
         self._outcomes: dict[Point, Outcome] = {}
+        # Where it is zero, with the work that took, for each setting in which it was solved.
+        self.roots: dict[Hashable, tuple[list[Sequence[Decimal]], int]] = {}
 
     def at(self, point: Point) -> Outcome:
         outcome = self._outcomes.get(point)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 
 from grader.formulas.arithmetic import DIGITS, ONE, ZERO
@@ -16,6 +17,7 @@ _DISTANCES = [Decimal(f"{10 ** (k / 4):.3g}") for k in range(-8, 9)]
 _DISTANCES += [Decimal(f"1.3e{k}") for k in (-30, -12, -8, -6, -4, -3, 3, 4, 5, 6, 8, 12, 30)]
 
 
+@lru_cache(maxsize=64)
 def grid(domain: Domain) -> list[Decimal]:
     """Values across a domain, closer together near zero and near its ends."""
     ends = [end for end in (domain.low, domain.high) if end.is_finite()]

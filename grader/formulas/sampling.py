@@ -188,6 +188,8 @@ def coordinates(scope: Scope, point: Point, names: frozenset[str]) -> list[Coord
     return [found for row in itertools.zip_longest(*columns) for found in row if found]
 
 
+# A search comes back to the same points, and a formula remembers its value at each Point.
+@lru_cache(maxsize=2048)
 def shifted(scope: Scope, point: Point, where: Coordinate, x: Decimal) -> Point | None:
     """The point with one number changed, or None if that leaves the domain."""
     name, place = where

@@ -10,9 +10,12 @@ from grader.questions.model import (
     FORMAT,
     Derivation,
     Formula,
+    Mistake,
     Numeric,
+    Option,
     Question,
     Questions,
+    Step,
     TrueFalse,
 )
 from grader.questions.outcome import Outcome, Unreadable, digest
@@ -108,7 +111,7 @@ def _item(
         message=outcome.message,
         title=question.title,
         hidden=not question.practice,
-        mistake_title=mistake.title or mistake.id.replace("_", " ").capitalize() if mistake else "",
+        mistake_title=_title(question, mistake) if mistake else "",
         hint=substitute(mistake.feedback.strip(), all_values(question)[variant]) if mistake else "",
         prompt=prompt_of(question, variant),
         answer="\n".join(filter(None, [written.text, written.elsewhere]))[:LONGEST_ANSWER],
@@ -117,6 +120,18 @@ def _item(
         explanation=explanation,
         signature=digest(f"{question.id}/{outcome.identity}")[:16] if grouped else "",
     )
+
+
+def _title(question: Question, mistake: Mistake) -> str:
+    """The author's title for a mistake, or else what the student did."""
+    if mistake.title:
+        return mistake.title
+    if isinstance(question, TrueFalse):
+        return f"Answered {'false' if question.answer else 'true'}"
+    if isinstance(mistake, Option | Step):
+        verb = "Chose" if isinstance(mistake, Option) else "Used the step"
+        return f"{verb} “{' '.join(mistake.text.split())}”"
+    return mistake.id.replace("_", " ").capitalize()
 
 
 def judge(questions: Questions, question: Question, text: str, variant: int = 0) -> Outcome:

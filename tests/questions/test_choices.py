@@ -51,7 +51,8 @@ def test_wrong_ticks_cancel_right_ones(four, text, score):
 
 def test_a_distractor_is_named_and_groups_equal_answers(four):
     item = four.answer("q", "a, d")
-    assert (item.mistake, item.mistake_title, item.hint) == ("d_wrong", "D wrong", "Not d.")
+    assert (item.mistake, item.hint) == ("d_wrong", "Not d.")
+    assert item.mistake_title == "Chose “A tree, as a rule”"
     assert item.signature == four.answer("q", "DA").signature != four.answer("q", "d").signature
     assert "(" not in item.message
 
