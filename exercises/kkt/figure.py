@@ -10,7 +10,9 @@ def draw(student, ax):
     x, lam, _ = student.solve_qp_by_active_sets(P, q, G, h, np.zeros((0, 2)), np.zeros(0))
     grid = np.stack(np.meshgrid(*[np.linspace(-1.2, 3, 300)] * 2), axis=-1)
     u, v = grid[..., 0], grid[..., 1]
-    ax.contour(u, v, (grid @ P * grid).sum(axis=-1) / 2 + grid @ q, 12, colors="0.8")
+    ax.contour(
+        u, v, (grid @ P * grid).sum(axis=-1) / 2 + grid @ q, 12, colors="0.8", linestyles="-"
+    )
     ax.contourf(u, v, (grid @ G.T - h).max(axis=-1), [-99, 0], colors="tab:blue", alpha=0.15)
     arrows = [("−∇f", -(P @ x + q), "tab:red")]
     arrows += [

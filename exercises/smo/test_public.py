@@ -29,6 +29,7 @@ def test_bounds_by_hand(student):
     """The bounds are right for different labels and for equal ones."""
     assert_close(student.box_bounds(1.0, 3.5, -1, 1, 4.0), (2.5, 4), "(L, H)")
     assert_close(student.box_bounds(1.0, 2.0, 1, 1, 4.0), (0, 3), "(L, H)")
+    assert_close(student.box_bounds(3.0, 2.5, -1, -1, 4.0), (1.5, 4), "(L, H)")
 
 
 @check("smo_step")

@@ -18,6 +18,13 @@ MISTAKES = [
         edits={"logits - logits.max(axis=1, keepdims=True)": "logits"},
     ),
     Mistake(
+        "formula_as_it_stands",
+        "log_softmax",
+        title="The softmax is computed as it is written, and then its logarithm",
+        hint="Large logits give inf / inf. Subtract each row's largest logit, and stay in logarithms.",
+        edits={NORMALISE: "np.log(np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True))"},
+    ),
+    Mistake(
         "one_shift_for_all_rows",
         "log_softmax",
         title="All rows are shifted by the same maximum",
