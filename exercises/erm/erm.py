@@ -57,7 +57,8 @@ def finite_sample_size(m: int, eps: float, delta: float) -> int:
 
     m, delta: as for finite_class_bound.
     eps: positive, and possibly more than 1.
-    The answer is at most 10**10, which is too many to try one by one.
+    The answer is at most 10**10, which is too many to try one by one. A bound within rounding of
+    eps may go either way.
 
     Example: finite_sample_size(100, 0.1, 0.05) is 415.
     """

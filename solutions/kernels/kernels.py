@@ -19,7 +19,7 @@ def gram_matrix(
         "gaussian"    exp(-|x - z| ** 2 / (2 sigma ** 2)), with sigma > 0
         "laplace"     exp(-|x - z| / sigma), with sigma > 0
     A kernel ignores the parameters that it does not use. Its values may be too large for a 64-bit
-    integer. Errors of up to 1e-6 are allowed.
+    integer. Errors of up to 1e-6 are allowed, as is rounding in large values.
 
     Example: X = [[1, 2]], Z = [[1, 2], [3, -1]] and "polynomial" with c = 0 give [[25, 1]].
     """
@@ -63,7 +63,7 @@ def polynomial_features(X: np.ndarray, degree: int, c: float) -> np.ndarray:
     degree: from 1 to 5. c: at least 0.
     Returns shape (n, D), where D is at most the binomial coefficient C(p + degree, degree).
     Any such map will do, but it may depend only on p, degree and c: rows from separate calls must
-    have the right inner products too.
+    have the right inner products too. Features may be too large for a 64-bit integer.
 
     Example: X = [[1, 2]], degree 2 and c = 0 may give [[1, 2 sqrt(2), 4]].
     """

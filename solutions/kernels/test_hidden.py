@@ -158,7 +158,9 @@ def test_low_degree_features(student, rng):
     """Features of degree 1 and 2 give the kernel, across separate calls.
 
     Each feature carries the square root of its term's coefficient, which includes a power of $c$.
+    Keep a feature even if it is zero at every point that you were given.
     """
+    assert_feature_map(student, np.array([[2.0, 0], [-1, 0]]), np.array([[0, 3.0], [1, 2]]), 2, 0.0)
     for p, degree, c in [(3, 2, 1.0), (2, 2, 0.0), (4, 2, 2.5), (1, 2, 0.3), (3, 1, 2.0)]:
         assert_feature_map(student, rng.normal(size=(4, p)), rng.normal(size=(3, p)), degree, c)
 
@@ -167,11 +169,13 @@ def test_low_degree_features(student, rng):
 def test_high_degree_features(student, rng):
     """Features of degree up to 5 give the kernel, also for integers and for a single point.
 
-    List each monomial once, and count the orders in which its factors can be multiplied.
+    List each monomial once, and count the orders in which its factors can be multiplied. A
+    power of an integer array can overflow without a warning.
     """
     for p, degree, c in [(2, 3, 1.0), (3, 4, 0.0), (5, 5, 0.7), (1, 5, 2.0)]:
         assert_feature_map(student, rng.normal(size=(3, p)), rng.normal(size=(1, p)), degree, c)
     assert_feature_map(student, np.array([[1, -2], [0, 0]]), np.array([[3, 0], [2, 1]]), 3, 2)
+    assert_feature_map(student, np.array([[20_000]]), np.array([[9000]]), 5, 1)
 
 
 def gaussian(A, B):
@@ -201,8 +205,12 @@ def test_scores_with_any_kernel(student, reference, rng):
 def test_scores_with_zero_multipliers(student, reference):
     """Scores are right for integer inputs, and when some or all multipliers are zero.
 
-    With no support vectors, every new point still gets a score.
+    With no support vectors, every new point still gets a score. A tiny multiplier is not zero: the
+    kernel's values may be huge.
     """
     X_new, X_train = np.array([[0, 1], [2, 2]]), np.array([[1, 0], [2, 1], [-1, 3]])
+    y = np.array([1, 1, -1])
     for alpha in (np.array([2, 0, 1]), np.zeros(3)):
-        assert_scores(student, reference, X_new, X_train, np.array([1, 1, -1]), alpha, -1, gaussian)
+        assert_scores(student, reference, X_new, X_train, y, alpha, -1, gaussian)
+    tiny = np.array([2e-10, 0, 1e-10])
+    assert_scores(student, reference, 20 * X_new, 20 * X_train, y, tiny, -1, polynomial(3, 1.0))

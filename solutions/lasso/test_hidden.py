@@ -103,9 +103,11 @@ def test_violation_at_zero(student, reference):
 def test_solutions_along_the_path(student, reference, rng):
     """The solution is optimal for every penalty from 0 to beyond $\\lambda_{\\max}$.
 
-    The columns do not have norm 1, the data may be integers, and zeros must be exact.
+    The data may be integers, and zeros must be exact. The columns do not have norm 1, and a very
+    short one is not a column of zeros.
     """
     solve(student, reference, INTEGERS, TARGETS, 3)
+    solve(student, reference, 1e-5 * INTEGERS, TARGETS, 3e-5, 1e-9)
     X, y = centred_data(rng, 60, 5)
     for share in (0.5, 0.1, 0.0, 0.95, 1.01):
         solve(student, reference, X, y, share * reference.lambda_max(X, y))

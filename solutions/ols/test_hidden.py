@@ -43,11 +43,15 @@ def test_dependent_features(student, reference):
     """The fit is the best possible with constant or dependent columns.
 
     Try a column of zeros, a constant one, a sum of two others, and indicators that add up to one.
+    Rounding can hide the dependence, so `np.linalg.inv` may give nonsense and raise no error.
     """
     a, b = INTEGERS.T
     group = np.array([1, 0, 0, 1])
     for columns in ([a, 0 * a], [np.ones(4), a], [a, b, a + b], [group, 1 - group], [0 * a + 3]):
         assert_same_fit(student, reference, np.column_stack(columns).astype(float), TARGETS)
+    # With decimals the dependence is only up to rounding, and elimination meets no exact zero.
+    for columns in ([a, b, 0.1 * a + 0.7 * b], [a / 3, 1.8 * a / 3 + 0.2]):
+        assert_same_fit(student, reference, np.column_stack(columns), TARGETS)
 
 
 @check("fit_ols")
@@ -110,6 +114,8 @@ def test_rank_in_any_units(student, reference, rng):
     """
     a, b = INTEGERS.T
     mixed, independent = np.column_stack([a, b, 0.1 * a + 0.7 * b]), independent_columns(rng, 8, 4)
+    with pytest.raises(ValueError):
+        student.coefficient_covariance(mixed, 0.0)
     for scale in (1, 1e-4, 1e4):
         for X in (mixed, mixed[:3], INTEGERS.T / 7, np.zeros((3, 1))):
             with pytest.raises(ValueError):

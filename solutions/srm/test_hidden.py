@@ -114,10 +114,13 @@ def test_selection_follows_the_evidence(student, reference, rng):
 def test_selection_at_the_ends_of_the_ladder(student, reference):
     """The first and last classes can win, and no class outside the ladder can.
 
-    The ladder starts at $k = 1$, even if no point is positive, and it includes `max_k`.
+    The ladder starts at $k = 1$, even if no point is positive, and it includes `max_k`. The
+    penalised risk can rise and then fall again, so try every class.
     """
     x, y = sample_with_gains([600, -500, 700, -600, 800])
     for max_k in (1, 2, 3):
         assert_selection(student, reference, x, y, max_k, 0.1)
+    # The second interval costs more than it saves, but each later one costs less.
+    assert_selection(student, reference, *sample_with_gains([250, -270] * 9 + [250]), 10, 0.05)
     assert_selection(student, reference, np.arange(4), np.full(4, -1), 10, 0.5)
     assert_selection(student, reference, np.array([0.5]), np.array([1]), 2, 0.5)
