@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from grader.formulas import shapes
@@ -37,6 +38,38 @@ def big(r: Resolver, node: Node) -> Typed:
         upper = found
     limits = [scalar(r.resolve(limit), "a limit") for limit in (lower, upper)]
     return shapes.spread(node.having(inside.node, *limits), inside.shape)
+
+
+def loose_indices(r: Resolver, node: Node) -> list[str]:
+    """The indices that a sum without limits runs over, as in `sum(x_i y_i)`."""
+    body = node.args[0]
+    free = free_names(body)
+    used = [name for name in dict.fromkeys(_indices(body, nested=False)) if name in free]
+    new = free - set(r.bound) - set(r.scope.shapes)
+    if loose := [name for name in used if name in new]:
+        return loose
+    # With nothing else to run over, a sum of one number must mean to reuse its index.
+    used = [name for name in used if name not in r.scope.sizes]
+    unbound = [name for name in used if name not in r.bound] or ([] if r.numpy else used)
+    inner = not _is_bare_sum(body) and new.intersection(_indices(body, nested=True))
+    if (len(unbound) != 1 and not inner) or r.resolve(body).shape.rank:
+        return []
+    if len(unbound) != 1:
+        raise Unreadable(node.at, "The index of this sum is not clear.", "Write `sum_i`.")
+    return unbound
+
+
+def _is_bare_sum(node: Node) -> bool:
+    return node.op == "call" and node.value in ("sum", "prod")
+
+
+def _indices(node: Node, nested: bool) -> Iterator[str]:
+    """The names used as indices, with or without those under a further sum without limits."""
+    if node.op == "index":
+        yield from (index.value for index in node.args[1:] if index.op == "sym")
+    if nested or not _is_bare_sum(node):
+        for arg in node.args:
+            yield from _indices(arg, nested)
 
 
 def user(r: Resolver, node: Node) -> Typed:

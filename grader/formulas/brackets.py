@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from grader.formulas.cursor import BRACKETS
@@ -48,6 +49,12 @@ def items(p: Parser) -> list[Node]:
 
 
 def _contents(p: Parser, at: int) -> Node:
+    if (
+        p.open[-1] == "]"
+        and _spaced_rows(p)
+        and (matrix := p.attempt(lambda: _spaced_matrix(p, at)))
+    ):
+        return matrix
     first = items(p)
     if sign := p.accept("\\choose", "\\over"):
         both = (*first, p.expression())
@@ -63,6 +70,28 @@ def _contents(p: Parser, at: int) -> Node:
         raise Unreadable(at, "A list does not belong in braces.", "Write a vector as `[1, 2]`.")
     one_row = p.open[-1] == "]" and first[0].op == "list" and p.tokens[p.place - 1].kind == "]"
     return Node("list", tuple(first), p.open[-1], at) if len(first) > 1 or one_row else first[0]
+
+
+def _spaced_rows(p: Parser) -> bool:
+    """Whether these square brackets hold rows with no commas: `[a b; c d]`."""
+    inside = list(takewhile(lambda t: t.kind != "]", p.tokens[p.place :]))
+    kinds = {token.kind for token in inside}
+    return ";" in kinds and not kinds & {",", "["}
+
+
+def _spaced_matrix(p: Parser, at: int) -> Node | None:
+    rows: list[list[Node]] = [[]]
+    outer, p.in_row = p.in_row, len(p.open)
+    try:
+        while p.kind not in ("]", "stop"):
+            rows[-1].append(p.expression())
+            if p.accept(";"):
+                rows.append([])
+    finally:
+        p.in_row = outer
+    # In `[2 a; b]` and `[2 a; 3 b]` the spaces are products.
+    products = all(len(row) == 2 and row[0].op == "num" != row[1].op for row in rows)
+    return _matrix(rows, at) if len(set(map(len, rows))) == 1 and rows[0] and not products else None
 
 
 def _matrix(rows: list[list[Node]], at: int) -> Node:
@@ -104,7 +133,9 @@ def _power_then_subscript(p: Parser) -> Node | None:
 
 def indices(p: Parser) -> list[Node]:
     found: list[Node] = []
-    while not found or p.accept(","):
+    while not found or p.accept(",") or (found == [ALL] and p.kind == "name"):
+        if p.kind == "name" and p.peek().kind in ("\\cdot", "*") and p.peek(2).kind == "}":
+            return [*found, p.primary(), p.index()]  # The row `X_{i·}`.
         found.append(Node("None") if p.accept("None") else p.index())
     return found
 

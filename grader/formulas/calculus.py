@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from grader.formulas import brackets
-from grader.formulas.cursor import BRACKETS
+from grader.formulas.cursor import BRACKETS, repeatable
 from grader.formulas.errors import Unreadable
 from grader.formulas.lexer import Token
 from grader.formulas.tree import ONE, SIZE, ZERO, Node, minus, number, operation, symbol
@@ -59,11 +59,20 @@ def _range(p: Parser) -> tuple[list[str], Node, Node, Node | None]:
     names = [first.text]
     while p.kind == "name" or p.accept(","):
         names.append(p.expect("name", _LIMITS).text)
-    if p.accept("="):
+    if p.accept("in"):
+        lower, upper = _interval(p)
+    elif p.accept("="):
         lower = p.expression()
-        if p.accept("..", "...", ":"):
+        if p.accept("..", "...", ":") or p.accept_all(",", "...", ","):
             upper = p.expression()
-        if p.accept(","):
+        if not p.accept(","):
+            return names, lower, upper, None
+        if p.peek().kind == "=" and p.token.text not in [*names, *p.bound, *p.words.entries]:
+            names.append(p.take().text)  # A second index, as in `i=1, j=1`.
+            p.take()
+            if p.expression() != lower:
+                raise Unreadable(first.at, "These limits are not understood.", _LIMITS)
+        else:
             test = p.condition()
     elif p.accept("<="):
         upper = p.expression()
@@ -72,7 +81,24 @@ def _range(p: Parser) -> tuple[list[str], Node, Node, Node | None]:
         test = Node("rel", (symbol(names[-1], first.at), other), relation.kind, first.at)
         if other.op == "sym" and other.value not in [*p.bound, *p.words.entries]:
             names.append(other.value)
+            upper = p.expression() if p.accept("<=") else upper
     return names, lower, upper, test
+
+
+def _interval(p: Parser) -> tuple[Node, Node]:
+    """`[n]` and `{1, ..., n}`."""
+
+    def ends() -> tuple[Node, Node]:
+        first = p.expression()
+        if p.accept("..", "...") or p.accept_all(",", "...", ","):
+            return first, p.expression()
+        if p.open[-1] != "]":
+            raise Unreadable(first.at, "These limits are not understood.", _LIMITS)
+        return ONE, first
+
+    if p.kind not in BRACKETS:
+        raise Unreadable(p.token.at, "These limits are not understood.", _LIMITS)
+    return p.enclosed(ends)
 
 
 def limited(kind: str, body: Node, limits: list[Node], at: int) -> Node:
@@ -99,6 +125,10 @@ def comprehension(p: Parser, kind: str, body: Node) -> Node:
         if len(ends) not in (1, 2):
             raise Unreadable(start.at, "`range` takes one or two numbers.", _LIMITS)
         loops.append((name, ZERO if len(ends) == 1 else ends[0], minus(ends[-1], ONE)))
+    if kind == "mean":
+        for _, lower, upper in loops:
+            body = operation("div", body, repeatable(minus(operation("add", upper, ONE), lower)))
+        kind = "sum"
     from_zero = {name for name, lower, _ in loops if lower == ZERO}
     body = _shifted(body, from_zero, 0)
     for name, lower, upper in reversed(loops):
@@ -164,7 +194,7 @@ def _operand(p: Parser) -> Node:
     with p.deeper():
         first = p.primary()
     if p.kind in ("(", "/", "^", "**", "'", "attribute", "_"):
-        return p.term(p.postfix(first))
+        return p.term(p.with_postfixes(first))
     return first
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from grader.formulas import calculus
+from grader.formulas import brackets, calculus, idioms
 from grader.formulas.brackets import FROBENIUS
-from grader.formulas.cursor import BRACKETS, CLOSERS
+from grader.formulas.cursor import BRACKETS, CLOSERS, repeatable
 from grader.formulas.errors import Unreadable
 from grader.formulas.functions import ARITY, REDUCTIONS
+from grader.formulas.idioms import FALSE, TRUE
 from grader.formulas.lexer import Token
 from grader.formulas.names import FUNCTIONS, INVERSES, PREFIX_FUNCTIONS, Entry
 from grader.formulas.tree import ONE, SIZE, ZERO, Node, call, minus, number, operation, symbol
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
 
 _BIG = ("sum", "prod", "max", "min")
 _MINUS_ONE = operation("neg", ONE)
+_INFINITY = Node("const", (), "inf")
 _OPERATORS = {"multiply": "had", "divide": "div", "dot": "at", "add": "add", "pow": "epow"}
 _OPERATORS |= {"matrix_power": "pow"}
-_TRUE = Node("true")
 
 
 def function(p: Parser, token: Token) -> Node:
@@ -32,7 +33,14 @@ def function(p: Parser, token: Token) -> Node:
         return calculus.nabla(p, token)
     if name == "sqrt" and p.kind != "(":
         return root(p, token)
+    if name == "einsum" and p.kind == "(":
+        return p.enclosed(lambda: _einsum(p, token.at))
     base = p.subscripts(1) if name == "log" and p.accept("_") else []
+    digits = str(base[0].value) if base and base[0].op == "num" else ""
+    ended = not p.starts_factor() and p.kind not in ("^", "**", "|")
+    if ended and len(digits) > 1 and digits != "10" and digits.isdigit():
+        # LaTeX sets `\log_28` as the logarithm of 8.
+        return call("log", number(digits[1:]), number(digits[0]), at=token.at)
     primes = _primes(p)
     power = p.exponent() if p.accept("^", "**") else None
     if power == _MINUS_ONE and name in INVERSES:
@@ -54,6 +62,16 @@ def function(p: Parser, token: Token) -> Node:
     for _ in range(primes):
         node = operation("slope", node)
     return operation("pow", node, power) if power else node
+
+
+def _einsum(p: Parser, at: int) -> Node:
+    if p.kind != "signature":
+        raise Unreadable(
+            at, "`einsum` needs its subscripts.", "Write `np.einsum('ij,j->i', A, x)`."
+        )
+    signature = p.take().text
+    p.expect(",")
+    return idioms.einsum(signature, brackets.items(p), {*p.words.entries, *p.bound}, at)
 
 
 def _primes(p: Parser) -> int:
@@ -91,12 +109,19 @@ def _arguments(p: Parser, name: str, options: dict[str, Node]) -> list[Node]:
     args: list[Node] = []
     while p.kind not in CLOSERS.values() or p.kind in ("|", "\\|"):
         option = p.accept("option")
+        if (
+            name in (*_BIG, "mean")
+            and p.kind == "["
+            and (whole := p.attempt(lambda: _listed(p, name)))
+        ):
+            options["whole"] = TRUE
+            return [whole]
         value = _argument(p, name)
         if option:
             options[option.text] = value
         elif name in _BIG and p.kind == "for":
             args.append(calculus.comprehension(p, name, value))
-            options["whole"] = _TRUE
+            options["whole"] = TRUE
         else:
             args.append(value)
         if name in ("sum", "prod") and args and args[-1].op == "rel" and p.accept("..", "..."):
@@ -106,35 +131,56 @@ def _arguments(p: Parser, name: str, options: dict[str, Node]) -> list[Node]:
     return args
 
 
+def _listed(p: Parser, name: str) -> Node | None:
+    """A list comprehension, as in `np.sum([f for i in range(n)])`."""
+
+    def inside() -> Node | None:
+        body = p.condition()
+        return calculus.comprehension(p, name, body) if p.kind == "for" else None
+
+    looped = any(token.kind == "for" for token in p.tokens[p.place :])
+    return p.enclosed(inside) if looped else None
+
+
 def _argument(p: Parser, name: str) -> Node:
     if p.accept("else"):
-        return _TRUE
+        return TRUE
+    if p.accept("False"):
+        return FALSE
     if p.accept("None"):
         return Node("None")
     if name == "norm" and (p.accept_all("'", *"fro", "'") or p.accept_all(*"fro")):
         return FROBENIUS
     if name == "piecewise" and p.kind == "(":
         return Node("list", tuple(p.enclosed(lambda: _arguments(p, "", {}))), None, p.token.at)
-    return p.condition()
+    value = p.condition()
+    if sign := p.accept("\\over", "\\choose"):
+        both = value, p.expression()
+        return operation("div", *both) if sign.kind == "\\over" else call("binomial", *both)
+    return value
 
 
 def _apply(name: str, args: list[Node], options: dict[str, Node], at: int) -> Node:
     if options.pop("whole", None) and len(args) == 1:
         return args[0]
     options.pop("rcond", None)
-    args += [options.pop(key) for key in ("ord", "base") if key in options]
+    args += [options.pop(key) for key in ("ord", "base", "a_min", "a_max") if key in options]
     if name in ("sum", "mean") and len(args) == 2 and args[1] in (ZERO, ONE, _MINUS_ONE):
         options["axis"] = args.pop()
     if name in ("var", "std") and "ddof" in options:
         args.append(options.pop("ddof"))
+    if name == "clip" and len(args) == 3:
+        endless = (operation("neg", _INFINITY), _INFINITY)
+        args[1:] = [Node("None") if a == b else a for a, b in zip(args[1:], endless, strict=True)]
     if name == "clip" and len(args) == 3 and "None" in (args[1].op, args[2].op):
         name = "min" if args[1].op == "None" else "max"
         args = [arg for arg in args if arg.op != "None"]
     if name == "piecewise":
-        name, args = "cases", [part for arg in args for part in arg.args if part != _TRUE]
-    if any(arg.op in ("true", "None") for arg in args):
+        name, args = "cases", [part for arg in args for part in arg.args if part != TRUE]
+    if any(arg.op in ("true", "false", "None") for arg in args):
         raise Unreadable(at, f"These arguments of `{name}` are not understood.")
-    node = _rewritten(name, args, at)
+    idiom = idioms.expanded(name, args, options, at)
+    node = repeatable(idiom) if idiom else _rewritten(name, args, at)
     if node is None:
         least, most = ARITY.get(name, (0, -1))
         if not least <= len(args) <= most:
@@ -142,7 +188,7 @@ def _apply(name: str, args: list[Node], options: dict[str, Node], at: int) -> No
             raise Unreadable(at, message, "Check its commas and brackets.")
         node = call(name, *args, at=at)
     axis = options.pop("axis", None) or options.pop("dim", None)
-    keep = options.pop("keepdims", None) == _TRUE
+    keep = options.pop("keepdims", None) == TRUE
     if options or (axis and (name not in REDUCTIONS or node.op != "call")):
         raise Unreadable(at, f"`{name}` does not take this option.", "Leave it out.")
     if axis is None or axis.op == "None":
@@ -206,9 +252,11 @@ def method(p: Parser, owner: Node) -> Node:
         if p.accept_all("[", "1", "]"):
             return call("len", operation("T", owner), at=owner.at)
     if token.text == "reshape":
-        if p.accept_all(*"(-1,1)"):
+        if p.accept_all(*"(-1)"):
+            return operation("flat", owner)
+        if p.accept_all(*"(-1,1)") or p.accept_all(*"((-1,1))"):
             return operation("column", owner)
-        if p.accept_all(*"(1,-1)"):
+        if p.accept_all(*"(1,-1)") or p.accept_all(*"((1,-1))"):
             return operation("row", owner)
     if token.text not in FUNCTIONS or p.kind != "(":
         advice = "Write a product with `*` or `@`, and a transpose as `.T`."
@@ -227,6 +275,9 @@ def declared(p: Parser, token: Token, entry: Entry) -> Node:
     if entry.parameters is None:
         if entry.uses and not entry.rank and p.kind == "(" and not p.token.spaced:
             p.attempt(lambda: _own_arguments(p, entry))
+        pair = [p.peek(k).kind for k in (0, 2, 4)] == ["(", ",", ")"] and not p.token.spaced
+        if entry.rank == 2 and pair and all(p.peek(k).text in p.bound for k in (1, 3)):
+            return brackets.indexed(p, symbol(name, at))  # `K(i, j)` under a sum.
         return symbol(name, at)
     primes = _primes(p)
     power = p.attempt(lambda: _power_then_bracket(p)) if p.kind in ("^", "**") else None
@@ -237,7 +288,7 @@ def declared(p: Parser, token: Token, entry: Entry) -> Node:
         if not all(parameter in p.words.entries for parameter in entry.parameters):
             args = []
     wanted = len(entry.parameters) or len(args)
-    if not args or len(args) != wanted or any(arg.op in ("true", "None") for arg in args):
+    if not args or len(args) != wanted or any(arg.op in ("true", "false", "None") for arg in args):
         example = ", ".join(entry.parameters) or "x"
         raise Unreadable(at, f"`{name}` is a function.", f"Write it as in `{name}({example})`.")
     node = Node("user", tuple(args), name, at)

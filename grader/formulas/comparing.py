@@ -59,7 +59,7 @@ def compare_order(
     except Unreadable as error:
         return unreadable(error)
     verdict = _decided(first, RELATIONS[relation], second, scope, (first.parsed, second.parsed))
-    return replace(verdict, answer=second)
+    return replace(verdict, answer=verdict.answer or second)
 
 
 @lru_cache(maxsize=1024)
@@ -225,9 +225,30 @@ def _scaled(probe: Probe) -> NearMiss | None:
     return "factor" if len(ratios) > 1 else None
 
 
+def _by_rows(first: Formula, second: Formula) -> Verdict | None:
+    """Equality under the other convention for rows, if the usual one gives unfitting shapes."""
+
+    def turned(formula: Formula) -> Formula:
+        return Formula(formula.text, replace(formula.parsed, by_rows=True), formula.scope)
+
+    with suppress(Clash):
+        if shapes.same(*(program.shape for program in matched(first, second))):
+            return None
+    with suppress(Unreadable):
+        pairs = [(first, turned(second))]
+        if isinstance(first.program, Program) and first.program.shape.is_row:
+            pairs.append((turned(first), second))
+        for left, right in pairs:
+            if (verdict := _judge(left, "=", right)).equal:
+                return replace(verdict, answer=right)  # Show the reading that was accepted.
+    return None
+
+
 def _reconsider(first: Formula, second: Formula, verdict: Verdict) -> Verdict:
     """Name a transposed answer, and doubt a verdict that rests on one of two fair readings."""
     parsed, scope = second.parsed, second.scope
+    if fitting := _by_rows(first, second):
+        return fitting
 
     def equal_as(other: Parsed) -> bool:
         try:

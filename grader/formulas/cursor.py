@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import TypeVar
 
 from grader.formulas.errors import Unreadable
 from grader.formulas.lexer import Token
 from grader.formulas.names import Vocabulary
-from grader.formulas.tree import MAX_NESTING
+from grader.formulas.tree import MAX_LENGTH, MAX_NESTING, Node, walk
 
 T = TypeVar("T")
 _MAX_STEPS = 30_000
@@ -16,6 +17,8 @@ CLOSERS = {
     "\\lVert": "\\rVert", "\\langle": "\\rangle", "\\lfloor": "\\rfloor", "\\lceil": "\\rceil",
 }  # fmt: skip
 BRACKETS = ("(", "[", "{", "\\{")
+STARTS = {"num", "name", "const", "function", "begin", "\\frac", "\\binom", "\\sqrt", "\\surd"}
+STARTS |= {"operator", "\\ones", "\\nabla", "\\partial", *CLOSERS}
 RELATIONS = ("=", "<=", ">=", "<", ">")
 
 
@@ -25,6 +28,13 @@ class TooComplex(Unreadable):
     def __init__(self, position: int) -> None:
         message = f"This is nested too deeply: the limit is {MAX_NESTING} levels."
         super().__init__(position, message, "Simplify it, or remove spare brackets.")
+
+
+def repeatable(node: Node) -> Node:
+    """A part that is to be used twice. Nested, such parts would double without end."""
+    if next(islice(walk(node), MAX_LENGTH, None), None):
+        raise TooComplex(node.at)
+    return node
 
 
 class Cursor:

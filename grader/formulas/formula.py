@@ -26,7 +26,7 @@ class Program:
     """A formula with every shape settled, which remembers its values at the scope's points."""
 
     def __init__(self, parsed: Parsed, scope: Scope, like: Shape | None = None) -> None:
-        resolver = Resolver(scope, parsed.numpy)
+        resolver = Resolver(scope, parsed.numpy, parsed.by_rows)
         self.scope = scope
         self.node, self.shape = resolver.resolve(parsed.tree)
         self.adapts = any(isinstance(settled(hole), Hole) for hole in resolver.holes)

@@ -1,5 +1,6 @@
 """The built-in functions: what each computes, and how many arguments it takes."""
 
+import math
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
@@ -21,6 +22,7 @@ from grader.formulas.arithmetic import (
     subtract,
     total,
     wave,
+    whole,
 )
 from grader.formulas.arithmetic import from_mpmath as _from_mpmath
 from grader.formulas.arrays import Array, Value, as_array, elementwise, entries
@@ -75,6 +77,27 @@ def _log(m: Meter, x: Decimal, base: Decimal | None = None) -> Decimal:
     return log(m, x) if base is None else divide(m, log(m, x), log(m, base))
 
 
+def _integers(m: Meter, values: Sequence[Decimal]) -> list[int]:
+    found = [count for x in values if (count := whole(m, x)) is not None]
+    if len(found) < len(values):
+        raise Undefined(Why.DOMAIN)
+    return found
+
+
+def _double_factorial(m: Meter, x: Decimal) -> Decimal:
+    (n,) = _integers(m, [x])
+    if n < -1:
+        raise Undefined(Why.FACTORIAL)
+    half = Decimal((n + 1) // 2)
+    even = power(m, _TWO, half) * factorial(m, half)
+    return factorial(m, 2 * half) / even if n % 2 else even
+
+
+def _cross(m: Meter, a: Value, b: Value) -> Value:
+    x, y = entries(a), entries(b)
+    return Array(3, None, [subtract(m, x[k - 2] * y[k - 1], x[k - 1] * y[k - 2]) for k in range(3)])
+
+
 _ARCS = {
     name: _inverse_function(name) for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")
 }
@@ -91,6 +114,7 @@ _UNARY: dict[str, Scalar] = {
     "exp2": lambda m, x: power(m, _TWO, x),
     "sin": _sin,
     "cos": _cos,
+    "sinc": lambda m, x: _sin(m, x) / x if x else ONE,
     "tan": _ratio(_sin, _cos),
     "cot": _ratio(_cos, _sin),
     "sec": _ratio(_one, _cos),
@@ -112,8 +136,10 @@ _UNARY: dict[str, Scalar] = {
     "heaviside": lambda m, x: (x.compare(ZERO) + 1) / 2,
     "relu": lambda m, x: max(x, ZERO),
     "floor": floor,
+    "round": lambda m, x: x.to_integral_value(),
     "ceil": lambda m, x: -floor(m, -x),
     "factorial": factorial,
+    "factorial2": _double_factorial,
     "gamma": lambda m, x: factorial(m, subtract(m, x, ONE)),
     "lgamma": lambda m, x: log(m, abs(factorial(m, subtract(m, x, ONE)))),
     "erf": _erf,
@@ -140,9 +166,12 @@ ENTRYWISE: dict[str, Scalar] = _UNARY | _BINARY | {
     "clip": lambda m, x, low, high: min(max(x, low), high),
     "max": lambda m, *values: max(values),
     "min": lambda m, *values: min(values),
+    "gcd": lambda m, *values: Decimal(math.gcd(*_integers(m, values))),
+    "lcm": lambda m, *values: +Decimal(math.lcm(*_integers(m, values))),
 }  # fmt: skip
 # Functions with a corner or a step, near which two formulas may part.
 BRANCHING = {"abs", "sign", "heaviside", "relu", "clip", "max", "min", "kronecker", "floor", "ceil"}
+BRANCHING |= {"round"}
 
 
 def _mean(m: Meter, values: Sequence[Decimal]) -> Decimal:
@@ -217,12 +246,13 @@ ALGEBRA: dict[str, Callable[..., Value]] = {
     "solve": arrays.solve,
     "outer": _outer,
     "kron": _kron,
+    "cross": _cross,
     "inner": lambda m, a, b: arrays.dot(m, entries(a), entries(b)),
 }
 ARITY = dict.fromkeys([*_UNARY, *REDUCTIONS, *ALGEBRA], (1, 1))
-ARITY |= dict.fromkeys([*_BINARY, "solve", "outer", "kron", "inner"], (2, 2))
+ARITY |= dict.fromkeys([*_BINARY, "solve", "outer", "kron", "inner", "cross"], (2, 2))
 ARITY |= dict.fromkeys(["log", "norm", "var", "std"], (1, 2))
-ARITY |= {"clip": (3, 3), "max": (1, 50), "min": (1, 50)}
+ARITY |= {"clip": (3, 3), "max": (1, 50), "min": (1, 50), "gcd": (2, 50), "lcm": (2, 50)}
 
 
 def arbitrary(m: Meter, seeds: Sequence[Decimal], args: Sequence[Decimal]) -> Decimal:

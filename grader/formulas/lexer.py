@@ -18,7 +18,7 @@ class Token(NamedTuple):
 
 
 _SAME = "cdot times odot otimes frac binom choose over top dagger partial nabla surd ones langle"
-_SAME += " rangle lfloor rfloor lceil rceil lvert rvert lVert rVert newline implies"
+_SAME += " rangle lfloor rfloor lceil rceil lvert rvert lVert rVert newline implies degree"
 _SIGNS = {f"\\{name}": f"\\{name}" for name in _SAME.split()} | {
     "\\dfrac": "\\frac", "\\tfrac": "\\frac", "\\cfrac": "\\frac", "\\nicefrac": "\\frac",
     "\\dbinom": "\\binom", "\\tbinom": "\\binom", "\\intercal": "\\top", "\\circ": "\\odot",
@@ -28,7 +28,9 @@ _SIGNS = {f"\\{name}": f"\\{name}" for name in _SAME.split()} | {
     ":=": "=", "\\equiv": "=", "\\coloneqq": "=", "\\vert": "|", "\\mid": "|", "\\Vert": "\\|",
     "\\lbrace": "\\{", "\\rbrace": "\\}", "\\lbrack": "[", "\\rbrack": "]", "\\land": "and",
     "\\wedge": "and", "\\lor": "or", "\\vee": "or", "\\%": "%", "\\cr": "\\newline",
-    "\\prime": "'", "\\sqrt": "\\sqrt",
+    "\\prime": "'", "\\bmod": "\\mod", "\\mod": "\\mod", "\\in": "in", "\\bullet": "\\cdot",
+    "\\dots": "...", "\\ldots": "...", "\\cdots": "...",
+    "\\sqrt": "\\sqrt",
 }  # fmt: skip
 _ARROWS = r"=> ==> <=> <==> -> \Rightarrow \Longrightarrow \Leftrightarrow \Longleftrightarrow"
 _SIGNS |= dict.fromkeys([*_ARROWS.split(), "\\iff", "\\therefore", "\\to"], "\\implies")
@@ -36,25 +38,29 @@ _SIGNS["\\rightarrow"] = "\\implies"
 
 _MODULE = r"(?:np|numpy|jnp|math|scipy|sp|sympy|torch|linalg|la|LA|special)\."
 _TOKEN = re.compile(
-    r"(?P<space>[\s\0]+)"
+    r"(?<=einsum\()\s*'?(?P<signature>[a-z]+(?:\s*,\s*[a-z]+)*\s*->\s*[a-z]*)'?"
+    r"|(?P<space>[\s\0]+)"
     r"|(?P<num>(?:[0-9]+(?:\.(?![.A-Za-z])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     rf"|(?:{_MODULE})+(?P<library>[A-Za-z]\w*)"
+    r"|%(?P<maxima>e|pi)\b"
     r"|\.(?P<attribute>[A-Za-z]\w*)"
-    r"|(?P<option>axis|dim|keepdims|ord|ddof|rcond|base)\s*=(?!=)"
+    r"|(?P<option>axis|dim|keepdims|ord|ddof|rcond|base|rowvar|bias|weights|a_min|a_max)\s*=(?!=)"
     r"|\\(?P<edge>begin|end)\s*\{(?P<environment>\w+)\*?\}(?:(?<=array\})\s*\{[lcr| ]*\})?"
     r"|(?P<command>\\[A-Za-z]+)"
     r"|(?P<word>[A-Za-z]+)"
-    r"|(?P<sign><==?>|==>|=>|->|\*\*|[<>=:]=|=<|(?<![\w)])!=|!=(?=[^\s=])|\.[*/]|\.\.\.?"
+    r"|(?P<sign><==?>|==>|=>|->|\*\*|//|[<>=:]=|=<|(?<![\w)])!=|!=(?=[^\s=])|\.[*/^]|\.\.\.?"
     r"|\\[{}|%]|[-+*/^@!'(){}\[\],;:|&<>=_%])"
 )
-_LONG_FUNCTION = re.compile(r"([a-z]+(?:_[a-z]+|[0-9]+p?))\s*\(")
+_LONG_FUNCTION = re.compile(r"([A-Za-z]+(?:_[a-z]+|[0-9]+p?))\s*\(")
 _BRACKET = re.compile(r"[\s\0]*(?:[({\[]|\\\{|'+\()|(?:\^|\*\*)\{?-?\d+\}?\s*\(")
 _MARK = re.compile(
     r"\0*(?:_\0*(?P<run>[A-Za-z0-9]+)|_\0*\\(?P<command>[A-Za-z]+)"
-    r"|[_^][{(](?P<group>[\w\s,\\\0]+)[})]|(?P<digits>[0-9]+)"
-    r"|(?P<prime>'|\^\\prime)|(?P<star>\^(?:\*|\\star|\\ast|\{\*\})))"
+    r"|\[(?P<entry>[\w ,]+)\]|[_^][{(](?P<group>[\w\s,\\\0]+)[})]|(?P<digits>[0-9]+)"
+    r"|(?P<prime>'|\^\\prime)|(?P<star>\^(?:\*|\\star|\\ast|\{\*\})|_\*|_\{\*\}"
+    r"|\*(?=[\s\0]*(?:[)\]},=+^|/]|\\\||\Z)| -)))"
 )
 _INDEX = re.compile(r"\0*(?:([0-9]+)|([A-Za-z]+))")
+_NOT_EULER = re.compile(r"[\s\0]*(?:[_(\[{=:]|\\\{)")
 _DIGIT = re.compile("[0-9]")
 _CHANGE = re.compile(r"[\s\0]*\\?([A-Za-z]+)")
 _ADVICE = {
@@ -92,8 +98,11 @@ class _Lexer:
             return self.word(text, start)
         elif group == "command":
             return self.command(text, start)
-        elif group == "library":
+        elif group in ("library", "maxima"):
             self.library(text, start)
+        elif group == "attribute" and text != "T" and self.words.rank(text) == 1:
+            self.emit("\\cdot", ".", start)  # The dot product `x.y`.
+            return start + 1
         elif group == "environment":
             self.emit(match["edge"], text, start)
         elif text == "_":
@@ -107,7 +116,7 @@ class _Lexer:
             self.emit("const", CONSTANTS[name], start)
         elif name == "newaxis":
             self.emit("None", name, start)
-        elif name.lower() in FUNCTIONS:
+        elif name.lower() in FUNCTIONS and name != "sinc":  # numpy's has a factor of pi.
             self.emit("function", FUNCTIONS[name.lower()], start)
         else:
             advice = "Write it with sums, products and the usual functions."
@@ -122,7 +131,7 @@ class _Lexer:
             self.emit("operator", "sum" if name == "Sigma" else "prod", start)
         elif name in ("sum", "prod"):
             self.emit("operator", name, start)
-        elif name in self.words.stems or name in CONSTANTS:
+        elif len(name) > 1 and (name in self.words.stems or name in CONSTANTS):
             return self.name(name, start, end)
         elif name.lower() in FUNCTIONS and (called or name not in GREEK):
             self.emit("function", FUNCTIONS[name.lower()], start)
@@ -143,11 +152,23 @@ class _Lexer:
 
     def word(self, word: str, start: int) -> int:
         long = _LONG_FUNCTION.match(self.text, start)
-        if long and long[1] in FUNCTIONS and long[1] not in self.words.entries:
-            self.emit("function", FUNCTIONS[long[1]], start)
-            return long.end(1)
+        if long and long[1] not in self.words.entries:
+            # Declared names may stand before it, as in `nlog2(x)`.
+            for cut in range(min(len(word), 20)):
+                if function := FUNCTIONS.get(long[1][cut:].lower()):
+                    if cut and any(
+                        role != "name" for role, _ in self.words.split(word[:cut], False)
+                    ):
+                        continue
+                    for _, piece in self.words.split(word[:cut], False) if cut else []:
+                        self.name(piece, start, None)
+                    self.emit("function", function, start + cut)
+                    return long.end(1)
         end = start + len(word)
         apart = self.spaced and self.text[end : end + 1] == " "
+        if apart and word == "mod" and word not in self.words.stems:
+            self.emit("\\mod", word, start)
+            return end
         if apart and word in KEYWORDS and word not in self.words.stems:
             self.emit(KEYWORDS[word], word, start)
             return end
@@ -156,6 +177,8 @@ class _Lexer:
                 self.emit(role, FUNCTIONS[piece.lower()], start)
             elif role == "keyword":
                 self.emit(KEYWORDS[piece], piece, start)
+            elif role == "identity":
+                self.emit("name", "I", start)
             elif role == "squashed":
                 self.emit("name", self.words.squashed[piece], start)
             elif start + len(piece) == end:
@@ -173,7 +196,16 @@ class _Lexer:
             for marks, place in self.marks(stem, end):
                 if name := self.words.find(stem, marks):
                     found, after = name, place
-        if found is None and stem in CONSTANTS:
+        primed = end is not None and self.text[after : after + 1] == "'"
+        if (
+            primed
+            and stem in ("i", "j", "k", "l")
+            and found in (None, stem)
+            and self.words.can_index(stem)
+        ):
+            self.emit("name", f"{stem}'", start)  # A second index, as in `j'`.
+            return after + 1
+        if found is None and stem in CONSTANTS and (stem != "E" or self.is_euler(end)):
             self.emit("const", CONSTANTS[stem], start)
         else:
             self.emit("name", found or stem, start)
@@ -182,6 +214,11 @@ class _Lexer:
         if re.match(r"_(?![\w{(\\\0+])", self.text[after : after + 2]) and end is not None:
             return after + 1  # Python's `lambda_`.
         return after
+
+    def is_euler(self, end: int | None) -> bool:
+        """An undeclared `E` is Euler's number, except as an expectation or a name being given."""
+        alone = self.text.strip() == "E"
+        return end is None or not (alone or _NOT_EULER.match(self.text, end))
 
     def marks(self, stem: str, place: int) -> list[tuple[list[str], int]]:
         """Each way to read the subscripts, primes and stars after a stem, shortest first."""
@@ -231,7 +268,11 @@ class _Lexer:
         return place + len(run)
 
     def takes_two(self, owner: Token, run: str, place: int) -> bool:
-        two = self.words.rank(owner.text) == 2 or owner.text in (
+        if owner.text in ("T", "1", "\\top", "}") and not self.words.rank(owner.text):
+            owner = next((t for t in reversed(self.tokens[-9:]) if self.words.rank(t.text)), owner)
+        two = self.words.rank(
+            self.words.matrix_of(owner.text) or owner.text
+        ) == 2 or owner.text in (
             ")",
             "]",
             "delta",

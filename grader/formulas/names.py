@@ -14,7 +14,13 @@ INVERSES = {name: f"a{name}" for name in _TRIGONOMETRY}
 PREFIX_FUNCTIONS = {name: name for name in [*INVERSES, *INVERSES.values()]}
 PREFIX_FUNCTIONS |= {f"{arc}{name}": f"a{name}" for name in INVERSES for arc in ("arc", "ar")}
 PREFIX_FUNCTIONS |= {name: name for name in ("exp", "log", "det", "trace", "sign", "diag", "cbrt")}
-PREFIX_FUNCTIONS |= {"ln": "log", "tr": "trace", "sgn": "sign", "cosec": "csc", "lg": "log2"}
+PREFIX_FUNCTIONS |= {"ln": "log", "tr": "trace", "sgn": "sign", "lg": "log2", "sinc": "sinc"}
+PREFIX_FUNCTIONS |= {
+    f"{arc}{long}{h}": f"{arc[:1]}{short}{h}"
+    for long, short in (("cosec", "csc"), ("cotan", "cot"))
+    for arc in ("", "a", "arc")
+    for h in ("", "h")
+}
 PREFIX_FUNCTIONS |= {name: name for name in ("sqrt", "sum", "prod", "max", "min", "grad")}
 
 _OTHERS = (
@@ -23,7 +29,8 @@ _OTHERS = (
     "norm inv pinv solve lstsq rank logdet outer inner dot kron transpose eye ones zeros len "
     "ones_like zeros_like array square reciprocal pow matrix_power multiply divide add subtract "
     "negative root where cases indicator kronecker heaviside diff jacobian hessian mod perm "
-    "multi_dot piecewise slogdet"
+    "multi_dot piecewise slogdet gcd lcm factorial2 floor_divide cov einsum arange full "
+    "ravel cross count_nonzero round xlogy dist"
 )
 FUNCTIONS = PREFIX_FUNCTIONS | {name: name for name in _OTHERS.split()} | {
     "absolute": "abs", "fabs": "abs", "ceiling": "ceil", "fact": "factorial", "comb": "binomial",
@@ -36,11 +43,22 @@ FUNCTIONS = PREFIX_FUNCTIONS | {name: name for name in _OTHERS.split()} | {
     "hadamard": "multiply", "hadamardproduct": "multiply", "kroneckerdelta": "kronecker",
     "delta": "kronecker", "arctan2": "atan2", "derivative": "diff", "gradient": "grad",
     "summation": "sum", "diagonal": "diag", "rational": "divide", "float": "array",
+    "trans": "transpose", "true_divide": "divide", "float_power": "pow", "remainder": "mod",
+    "flatten": "ravel", "squeeze": "ravel", "signum": "sign", "fsum": "sum", "copy": "array",
+    "conj": "array", "conjugate": "array", "real": "array",
 }  # fmt: skip
 KEYWORDS = {word: word for word in ("if", "else", "and", "or", "for", "in", "range", "None")}
-KEYWORDS |= {"otherwise": "else", "True": "else", "when": "if", "newaxis": "None"}
+KEYWORDS |= {"False": "False", "otherwise": "else", "True": "else", "when": "if", "newaxis": "None"}
 KEYWORDS |= {"nabla": "\\nabla", "partial": "\\partial", "choose": "\\choose"}
-CONSTANTS = {"e": "e", "pi": "pi", "inf": "inf", "infty": "inf", "infinity": "inf", "oo": "inf"}
+CONSTANTS = {
+    "e": "e",
+    "E": "e",
+    "pi": "pi",
+    "inf": "inf",
+    "infty": "inf",
+    "infinity": "inf",
+    "oo": "inf",
+}
 _NICKNAMES = [
     ("lambda", "lam", "lamb", "lambd", "lamda", "lmbda", "lmbd", "lmb"),
     ("epsilon", "eps", "varepsilon"),
@@ -99,11 +117,16 @@ class Vocabulary:
     def find(self, stem: str, marks: list[str]) -> str | None:
         return self._marked.get((stem, tuple(sorted(marks))))
 
+    def matrix_of(self, letter: str) -> str | None:
+        """The matrix whose rows and entries an undeclared small letter names: `X` for `x_i`."""
+        undeclared = len(letter) == 1 and letter not in self.stems and letter != "e"
+        return letter.upper() if undeclared and self.rank(letter.upper()) == 2 else None
+
     def rank(self, name: str) -> int | None:
         return self.entries[name].rank if name in self.entries else None
 
     def can_index(self, letter: str) -> bool:
-        return letter not in self.entries or self.entries[letter].whole
+        return self.entries[letter].whole if letter in self.entries else letter != "e"
 
     def split(self, word: str, bracket_follows: bool) -> list[tuple[str, str]]:
         """The cheapest reading of a run of letters, as (role, letters) pieces."""
@@ -136,6 +159,8 @@ class Vocabulary:
         if piece in PREFIX_FUNCTIONS or (whole and piece.lower() in PREFIX_FUNCTIONS):
             # Without a bracket, `tr` is more likely t times r when both are declared.
             return "function", 2.5 if piece in ("tr", "lg") else 1.1
+        if whole and piece == "Id" and not {"I", "d"} & set(self.stems):
+            return "identity", 2
         if whole and piece in KEYWORDS:
             return "keyword", 2.5
         if piece in ("e", "pi") or (whole and (piece in CONSTANTS or piece in GREEK)):

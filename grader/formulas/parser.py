@@ -12,30 +12,36 @@ on which bars are open, and because it must cost nothing to start. From loosest 
 """
 
 from decimal import Decimal
+from itertools import pairwise, takewhile
 
-from grader.formulas import brackets, calculus, calls
-from grader.formulas.cursor import BRACKETS, CLOSERS, RELATIONS, Cursor, TooComplex
+from grader.formulas import brackets, calculus, calls, postfix
+from grader.formulas.cursor import BRACKETS, CLOSERS, RELATIONS, STARTS, Cursor, repeatable
 from grader.formulas.errors import Unreadable
 from grader.formulas.lexer import Token
 from grader.formulas.names import Vocabulary
 from grader.formulas.tree import (
     ALL,
-    MAX_NESTING,
-    ONE,
     SIZE,
     Node,
     call,
     number,
     operation,
     symbol,
-    walk,
 )
 
-_STARTS = {"num", "name", "const", "function", "begin", "\\frac", "\\binom", "\\sqrt", "\\surd"}
-_STARTS |= {"operator", "\\ones", "\\nabla", "\\partial", *CLOSERS}
 _PRODUCTS = {"*": "star", "@": "at", "\\cdot": "cdot", "\\times": "mul"}
 _MAX_DIGITS = 200
-_TRANSPOSES = [("\\top",), ("'",), ("T",), ("t",)]
+
+
+def _joined(sign: Token | None, parts: list[Node]) -> Node:
+    """Conditions joined by `and` or `or`. Between numbers, `∧` and `∨` are min and max."""
+    if sign is None:
+        return parts[0]
+    if all(part.op in brackets.CONDITIONS for part in parts):
+        return operation(sign.kind, *parts)
+    if sign.text in ("\\wedge", "\\vee") and not any(p.op in brackets.CONDITIONS for p in parts):
+        return call("min" if sign.kind == "and" else "max", *parts, at=parts[0].at)
+    raise Unreadable(sign.at, f"`{sign.text}` joins conditions.", "Give one formula.")
 
 
 class Parser(Cursor):
@@ -44,12 +50,16 @@ class Parser(Cursor):
         # Whether a bar inside bars opens a new pair when it could, as in `|a|b| + c|`.
         self.eager_bars = eager_bars
         self.bound: list[str] = []
+        # How many brackets are open round a row whose entries spaces separate, as in `[1 2; 3 4]`.
+        self.in_row: int | None = None
 
     def condition(self) -> Node:
         options = [self._conjunction()]
-        while self.accept("or"):
+        sign = None
+        while self.kind == "or":
+            sign = self.take()
             options.append(self._conjunction())
-        either = options[0] if len(options) == 1 else operation("or", *options)
+        either = _joined(sign, options)
         if self.kind == "if" and "end" not in self.open[-1:]:
             self.take()
             with self.deeper():
@@ -59,7 +69,7 @@ class Parser(Cursor):
         return either
 
     def _conjunction(self) -> Node:
-        parts = []
+        parts, sign = [], None
         while True:
             left = self.expression()
             if self.kind not in (*RELATIONS, "!="):
@@ -67,13 +77,16 @@ class Parser(Cursor):
             while relation := self.accept(*RELATIONS, "!="):
                 right = self.expression()
                 parts.append(Node("rel", (left, right), relation.kind, left.at))
-                left = right
-            if not self.accept("and"):
-                return parts[0] if len(parts) == 1 else operation("and", *parts)
+                left = repeatable(right)
+            if self.kind != "and":
+                return _joined(sign, parts)
+            sign = self.take()
 
     def expression(self) -> Node:
         terms = [self._signed_term()]
         while self.kind in ("+", "-"):
+            if self.in_row == len(self.open) and self.token.spaced and not self.peek().spaced:
+                break
             terms.append(self._signed_term())
         return terms[0] if len(terms) == 1 else operation("add", *terms)
 
@@ -107,12 +120,39 @@ class Parser(Cursor):
             left = factors[0] if len(factors) == 1 else operation("mul", *factors)
             if sign := self.accept(*_PRODUCTS):
                 factors = [operation(_PRODUCTS[sign.kind], left, self._run(sign.kind))]
+            elif sign := self.accept("//", "\\mod"):
+                both = left, self.factor()
+                whole = call("floor", operation("div", *both), at=left.at)
+                factors = [whole if sign.kind == "//" else call("mod", *both, at=left.at)]
+                if self.starts_factor():
+                    raise Unreadable(
+                        sign.at, "It is ambiguous what this divides by.", "Add brackets."
+                    )
             elif slash := self.accept("/"):
-                below = self.factor()
+                below = self._divisor()
                 self._check_slash(slash, left, below)
                 factors = [operation("div", left, below)]
             else:
                 return left
+
+    def _divisor(self) -> Node:
+        """Nobody divides by a row, so in `u'Su / u'u` the divisor runs on to the next vector."""
+        factors = [self.factor()]
+        first = factors[0]
+        row = first.op == "T" or (first.op == "pow" and first.args[1] == symbol("T"))
+        row = row and first.args[0].op == "sym" and self.words.rank(first.args[0].value) == 1
+        while row and self.starts_factor():
+            factors.append(last := self.factor())
+            row = last.op in ("pow", "T", "call") or self.words.rank(last.value or "") == 2
+        return first if len(factors) == 1 else operation("mul", *factors)
+
+    def _opens_array(self) -> bool:
+        """Whether a norm starts here, or a bracket that holds whole vectors or matrices."""
+        if self.kind in ("\\|", "\\lVert") or self.kind == self.peek().kind == "|":
+            return True
+        rest = self.tokens[self.place :] if self.kind == "(" else []
+        inside = takewhile(lambda pair: pair[0].kind != ")", pairwise(rest))
+        return any(self.words.rank(a.text) and b.kind not in ("_", "[") for a, b in inside)
 
     def _run(self, sign: str) -> Node:
         """What follows a product sign. A dot product takes all of `A x` in `y · A x`."""
@@ -124,14 +164,19 @@ class Parser(Cursor):
 
     def starts_factor(self) -> bool:
         kind = self.kind
+        if self.in_row == len(self.open) and self.token.spaced:
+            return False
         if kind in ("|", "\\|") and self.open[-1:] == [kind]:
             # Nobody writes `|2|x`, so in `|2|x| - 1|` the second bar opens.
             coefficient = self.peek(-1).kind == "num" and self.peek(-2).kind == kind
-            if not (self.eager_bars or coefficient) or self.peek().kind not in _STARTS - {kind}:
+            # Nor `|x|y|-a|`, unless the `|y|` is inside.
+            ahead = self.peek(2).kind == kind and self.peek(3).kind in ("+", "-")
+            coefficient |= ahead and self.peek(-2).kind == kind and not self.token.spaced
+            if not (self.eager_bars or coefficient) or self.peek().kind not in STARTS - {kind}:
                 return False
             later = sum(token.kind == kind for token in self.tokens[self.place + 1 :])
             return later > self.open.count(kind)
-        return kind in _STARTS
+        return kind in STARTS
 
     def _check_neighbours(self) -> None:
         before, token = self.tokens[self.place - 1], self.token
@@ -139,7 +184,8 @@ class Parser(Cursor):
         if token.kind == "num" and before.kind == "num" and not (raised and token.spaced):
             advice = "Put an operator between them, or join the digits."
             raise Unreadable(token.at, "Two numbers stand side by side.", advice)
-        if token.kind == "num" and before.kind == "name" and not token.spaced and not raised:
+        ones = token.text == "11" and self.peek().kind == "^"  # As in `λ11ᵀ`.
+        if token.kind == "num" and before.kind == "name" and not (token.spaced or raised or ones):
             name, digits = before.text, token.text
             advice = f"Write `{name}^{digits}` for a power or `{digits}*{name}` for a product."
             raise Unreadable(before.at, f"`{name}{digits}` is not a symbol here.", advice)
@@ -159,6 +205,9 @@ class Parser(Cursor):
             return
         if token.kind != "name" and token.text in ("sum", "prod"):
             return
+        above = above.args[0] if above.op == "neg" else above
+        if above.op == below.op == "num" and (token.text == "log" or self._opens_array()):
+            return
         if self.tokens[self.place - 1].kind in (")", "]"):
             clear = token.spaced or token.kind != "(" or below.op != "add"
         else:
@@ -172,159 +221,8 @@ class Parser(Cursor):
         with self.deeper():
             at = self.token.at
             negative = self._signs()
-            node = self.postfix(self.primary())
+            node = postfix.attached(self, self.primary())
             return Node("neg", (node,), None, at) if negative else node
-
-    def postfix(self, node: Node) -> Node:
-        for _ in range(MAX_NESTING):
-            token = self.token
-            if token.kind in ("^", "**"):
-                self.take()
-                node = self._raised(node, token)
-            elif self.accept("'"):
-                if node.value not in (1, 11) and not any(map(self._may_be_array, walk(node))):
-                    message = "A prime means a transpose, but this is a number."
-                    raise Unreadable(token.at, message, "Write a derivative as `diff(f, x)`.")
-                node = operation("T", node)
-            elif self.accept("\\top"):
-                node = operation("T", node)
-            elif self.accept("!"):
-                if self.kind == "!":
-                    advice = "Write `(n!)!`, or a product."
-                    raise Unreadable(token.at, "A double factorial is not known.", advice)
-                node = call("factorial", node, at=node.at)
-            elif self.accept("%"):
-                if self.starts_factor():
-                    raise Unreadable(token.at, "`%` means per cent here.", "Write `mod(a, b)`.")
-                node = operation("div", node, number(100))
-            elif self.accept("_"):
-                node = self._subscripted(node, token)
-            elif token.kind == "attribute":
-                node = calls.method(self, node)
-            elif token.kind == "[" and not token.spaced and self._indexable(node):
-                node = brackets.indexed(self, node)
-            else:
-                return node
-        raise TooComplex(self.token.at)
-
-    def _may_be_array(self, node: Node) -> bool:
-        if node.op == "sym":
-            return self.words.rank(node.value) != 0
-        return node.op in ("list", "eye", "ones", "zeros", "basis", "user")
-
-    def _indexable(self, node: Node) -> bool:
-        if node.op == "sym":
-            return self.words.rank(node.value) != 0
-        if node.op == "index":
-            return (
-                self.tokens[self.place - 1].kind == "]" and self.words.rank(node.args[0].value) == 2
-            )
-        # After a bracket, `[i]` is an index and `[1 - p]` is a factor.
-        inside = self.peek()
-        short = self.peek(2).kind in ("]", ",") and self.words.can_index(inside.text)
-        closed = self.tokens[self.place - 1].kind in (")", "attribute")
-        return closed and (short or inside.kind in (":", "None"))
-
-    def _raised(self, base: Node, caret: Token) -> Node:
-        for signs in _TRANSPOSES:
-            if signs[0] in self.words.entries or signs[0] in self.bound:
-                continue
-            for opener, closer in ((), ()), (("{",), ("}",)), (("(",), (")",)):
-                if signs != ("t",) or self.words.rank(base.value) or base.op != "sym":
-                    if self.accept_all(*opener, *signs, *closer):
-                        return operation("T", base)
-                    if self.accept_all(*opener, "-", *signs, *closer):
-                        return operation("T", call("inv", base, at=base.at))
-        for sign in ("+", "\\dagger"):
-            if self.accept_all("{", sign, "}") or (
-                (sign != "+" or self.words.rank(base.value) == 2) and self.accept_all(sign)
-            ):
-                return call("pinv", base, at=base.at)
-        if self.accept_all("{", "-", "1", "T", "}"):
-            return operation("T", call("inv", base, at=base.at))
-        if (
-            self.kind == "{"
-            and self.peek().text == "T"
-            and self.accept_all("{", "T", "-", "1", "}")
-        ):
-            return call("inv", operation("T", base), at=base.at)
-        exponent = self.exponent()
-        last = self.tokens[self.place - 1]
-        if base.op == "const" and base.value == "e" and last.kind not in CLOSERS.values():
-            negative = exponent.op == "neg"
-            tight = self.kind == "name" and not self.token.spaced
-            if tight and (negative or last.kind == "num"):
-                advice = "Add brackets: `e^(2 x)` or `(e^2) x`."
-                raise Unreadable(caret.at, "It is ambiguous where this exponent ends.", advice)
-        return operation("pow" if caret.kind == "^" else "power", base, exponent)
-
-    def exponent(self) -> Node:
-        with self.deeper():
-            negative = self._signs()
-            braced = self.kind == "{"
-            node = self.primary()
-            if self.kind in ("_", "[") and node.op == "sym" and self.words.rank(node.value):
-                mark = self.accept("_")
-                node = self._subscripted(node, mark) if mark else brackets.indexed(self, node)
-            transposed = self.peek().kind == "\\top" or self.peek().text == "T"
-            if not braced and not transposed and (caret := self.accept("^", "**")):
-                node = self._raised(node, caret)
-            return operation("neg", node) if negative else node
-
-    def subscripts(self, rank: int | None = None) -> list[Node]:
-        """The indices after an underscore. Unless there is only one, `ij` and `12` are two."""
-        if self.kind not in ("{", "("):
-            return [self.primary()]
-        start = self.place
-        items = self.enclosed(lambda: brackets.indices(self))
-        if rank == 1 or len(items) > 1:
-            return items
-        inside = self.tokens[start + 1 : self.place - 1]
-        if items[0].op == "mul" and len(inside) == 2:
-            return list(items[0].args)
-        if len(inside) == 1 and len(inside[0].text) == 2 and inside[0].text.isdigit():
-            return [number(digit, inside[0].at) for digit in inside[0].text]
-        return items
-
-    def _subscripted(self, node: Node, mark: Token) -> Node:
-        if self.accept_all("+") or self.accept_all("{", "+", "}"):
-            return call("relu", node, at=node.at)
-        if node.op in ("pow", "T") and node.args[0].op == "sym":  # x^2_i is x_i^2.
-            return node.having(self._subscripted(node.args[0], mark), *node.args[1:])
-        name = node.value if node.op == "sym" else None
-        rank = self.words.rank(name or "")
-        for accent in ("bar", "hat", "tilde"):
-            if self.accept_all("{", accent, "}") or self.accept_all("{", *accent, "}"):
-                if accent == "bar" and rank == 1:
-                    return call("mean", node, at=node.at)
-                advice = "Use the symbols that the question names."
-                raise Unreadable(node.at, f"`{name or ''}_{accent}` is not a symbol here.", advice)
-        if node == ONE:
-            return self._ones(node.at, subscripted=True)
-        items = self.subscripts(rank)
-        if name == "delta" and not rank and len(items) == 2:
-            return call("kronecker", *items, at=node.at)
-        if node.op == "eye" and len(items) == 1:
-            return node.having(items[0])
-        if node.op == "const" and node.value == "e" and len(items) == 1:
-            return Node("basis", (SIZE, items[0]), None, node.at)
-        if rank == 0:
-            advice = "Use the symbols that the question names."
-            raise Unreadable(mark.at, f"`{name}` is a number, so it has no such subscript.", advice)
-        return operation("index", node, *items)
-
-    def _ones(self, at: int, subscripted: bool) -> Node:
-        """A bold 1 is a vector of ones, or an indicator if a condition goes with it."""
-        inside = SIZE
-        if subscripted:
-            inside = self.enclosed(self.condition) if self.kind in BRACKETS else self.primary()
-        elif self.kind in BRACKETS:
-            inside = self.attempt(lambda: brackets.test(self)) or SIZE
-        if inside.op == "num" and not self.tokens[self.place - 2].text.strip("0"):
-            raise Unreadable(at, "This number is not understood.", "Write its digits together.")
-        if inside.op in brackets.CONDITIONS:
-            return inside
-        return Node("ones", (inside,), None, at)
 
     def argument(self) -> Node:
         """The argument of a LaTeX command: a group, or one digit or symbol."""
@@ -341,7 +239,7 @@ class Parser(Cursor):
             return derivative
         if token.kind in CLOSERS or token.kind == "begin":
             return brackets.bracketed(self)
-        if token.kind not in _STARTS:
+        if token.kind not in STARTS:
             raise self.unexpected()
         self.take()
         match token.kind:
@@ -358,7 +256,7 @@ class Parser(Cursor):
             case "\\binom":
                 return call("binomial", self.argument(), self.argument(), at=token.at)
             case "\\ones":
-                return self._ones(token.at, subscripted=bool(self.accept("_")))
+                return postfix.ones(self, token.at, subscripted=bool(self.accept("_")))
             case "\\sqrt" | "\\surd":
                 return calls.root(self, token)
         raise Unreadable(token.at, "This derivative is incomplete.", "Write `diff(f, x)`.")
@@ -378,6 +276,16 @@ class Parser(Cursor):
             return symbol(name, token.at)
         if entry is not None:
             return calls.declared(self, token, entry)
+        if self.kind == "_" and (matrix := self.words.matrix_of(name)):
+            # A sample `x_i` is a column in every convention, unlike the row `X_i`.
+            return operation(
+                "sample", postfix.subscripted(self, symbol(matrix, token.at), self.take())
+            )
+        if self.kind == "^" and self.peek(2).kind == "(" and (matrix := self.words.matrix_of(name)):
+            self.take()
+            if index := postfix.sample_number(self):
+                return operation("sample", operation("index", symbol(matrix, token.at), index))
+            self.place -= 1
         if name == "I":
             test = self.attempt(lambda: brackets.test(self)) if self.kind in BRACKETS else None
             return test or Node("eye", (SIZE,), None, token.at)
@@ -386,4 +294,13 @@ class Parser(Cursor):
         return symbol(name, token.at)
 
     def index(self) -> Node:
-        return ALL if self.accept(":") else self.condition()
+        return ALL if self.accept(":", "\\cdot", "*") else self.condition()
+
+    def exponent(self) -> Node:
+        return postfix.raised_to(self)
+
+    def subscripts(self, rank: int | None = None) -> list[Node]:
+        return postfix.subscripts(self, rank)
+
+    def with_postfixes(self, node: Node) -> Node:
+        return postfix.attached(self, node)

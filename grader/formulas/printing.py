@@ -82,6 +82,10 @@ def plain(node: Node) -> str:
             return "I"
         case "basis":
             return f"e_({plain(args[1])})"
+        case "flat" | "sample":
+            return plain(args[0])
+        case "plus":
+            return _plain(args[0], _ATOM) + "^{+}"
         case "bars":
             return f"|{plain(args[0])}|"
         case "all":
@@ -177,8 +181,10 @@ def latex(node: Node) -> str:
             return f"e_{{{latex(args[1])}}}"
         case "bars":
             return rf"\left|{latex(args[0])}\right|"
-        case "column":
+        case "column" | "flat" | "sample":
             return _latex(args[0], _ATOM)
+        case "plus":
+            return _latex_base(args[0]) + "^{+}"
         case "row":
             return _latex_base(args[0]) + r"^{\top}"
         case "all":
@@ -202,6 +208,8 @@ def _latex_call(name: str, args: tuple[Node, ...]) -> str:
             return _latex_base(inside) + "^{-1}"
         case "factorial", (inside,):
             return _latex_base(inside) + "!"
+        case "factorial2", (inside,):
+            return _latex_base(inside) + "!!"
         case "binomial", (n, k):
             return rf"\binom{{{latex(n)}}}{{{latex(k)}}}"
         case "root", (inside, degree):

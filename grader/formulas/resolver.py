@@ -22,7 +22,6 @@ from grader.formulas.tree import (
     number,
     operation,
     symbol,
-    walk,
 )
 
 if TYPE_CHECKING:
@@ -35,10 +34,11 @@ _TAKE_ENTRIES = ("sum", "mean", "max", "min", "relu")
 
 
 class Resolver:
-    def __init__(self, scope: Scope, numpy: bool) -> None:
+    def __init__(self, scope: Scope, numpy: bool, by_rows: bool = False) -> None:
         self.scope = scope
         # Whether `*` and `**` act entry by entry.
         self.numpy = numpy
+        self.by_rows = by_rows
         # Each bound name, with the name and shape that it is computed under.
         self.bound: dict[str, Typed] = {}
         # The ranges to be inferred from where an index is used.
@@ -130,10 +130,14 @@ class Resolver:
         if found := shapes.product(a, b):
             return found
         if a.shape.is_column and shapes.same(a.shape, b.shape):
+            if _is_row_of_matrix(a.node):  # `X_i w` is an inner product.
+                return self._times(shapes.transposed(a), b)
             return shapes.entrywise("had", [a, b], "multiplied")
         raise shapes.misfit("multiplied", a, b)
 
     def _star(self, node: Node) -> Typed:
+        if self.by_rows and not self.numpy and all(map(_is_flat_list, node.args)):
+            return self._call(call("inner", *node.args, at=node.at))
         a, b = self.parts(node)
         if not self.numpy and (found := shapes.product(a, b)):
             return found
@@ -162,6 +166,8 @@ class Resolver:
         base = self.resolve(node.args[0])
         if base.shape.rank and node.args[1] == symbol("T"):  # Even where T is declared.
             return shapes.transposed(base)
+        if base.shape.rank == 2 and node.args[1] == operation("neg", symbol("T")):
+            return self.resolve(operation("T", call("inv", node.args[0], at=node.at)))
         exponent = self.resolve(node.args[1])
         if base.shape.rank == 2 and node.op == "pow":
             shapes.square(base, "powers and an inverse")
@@ -191,6 +197,22 @@ class Resolver:
 
     _row = _column
 
+    def _flat(self, node: Node) -> Typed:
+        vector = self.resolve(node.args[0])
+        if vector.shape.rank == 2:
+            raise Unreadable(node.at, "A matrix cannot be flattened here.", "Use `sum` or `trace`.")
+        vector = shapes.transposed(vector) if vector.shape.is_row else vector
+        return Typed(vector.node, vector.shape._replace(upright=False))
+
+    _sample = _flat
+
+    def _plus(self, node: Node) -> Typed:
+        """A raised plus is the pseudoinverse of a matrix, and else the positive part."""
+        inside = self.resolve(node.args[0])
+        if inside.shape.rank == 2:
+            return Typed(call("pinv", inside.node, at=node.at), inside.shape.transposed)
+        return Typed(call("relu", inside.node, at=node.at), inside.shape)
+
     @contextmanager
     def _entries(self, wanted: bool) -> Iterator[None]:
         before, self._bars_take_entries = self._bars_take_entries, wanted
@@ -209,14 +231,22 @@ class Resolver:
 
     def _call(self, node: Node) -> Typed:
         name = node.value
-        if name in ("sum", "prod") and (loose := self._loose_indices(node.args[0])):
+        if name in ("sum", "prod") and (loose := binders.loose_indices(self, node)):
             body = node.args[0]
             for index in loose:
                 body = Node("big", (body, ONE, SIZE), (name, index), node.at)
             return self.resolve(body)
         with self._entries(name in _TAKE_ENTRIES):
             parts = self.parts(node)
+        if name == "kron" and self.by_rows and all(part.shape.is_column for part in parts):
+            name, node = "outer", call("outer", at=node.at)
+        if name == "inner" and self.by_rows and not any(part.shape.rank for part in parts):
+            return self._flat(operation("flat", operation("list", *node.args)))
         resolved = node.having(*(part.node for part in parts))
+        if name == "norm" and [part.shape.rank for part in parts] == [1, 2]:
+            x, weight = node.args
+            form = self.resolve(call("inner", x, operation("mul", weight, x), at=node.at))
+            return Typed(operation("as", resolved, call("sqrt", form.node, at=node.at)))
         if name in ALGEBRA:
             return Typed(resolved, shapes.of_algebra(name, parts))
         if name in REDUCTIONS and (len(parts) == 1 or name not in ("max", "min")):
@@ -225,18 +255,6 @@ class Resolver:
             return Typed(resolved, parts[0].shape if "softmax" in name else SCALAR)
         nodes, shape = shapes.broadcast(parts, f"the arguments of `{name}`")
         return Typed(node.having(*nodes), shape)
-
-    def _loose_indices(self, body: Node) -> list[str]:
-        """The indices that `sum(x_i y_i)` sums over."""
-        free = free_names(body) - set(self.bound)
-        used = [i.value for n in walk(body) if n.op == "index" for i in n.args[1:] if i.op == "sym"]
-        loose = [name for name in dict.fromkeys(used) if name in free]
-        undeclared = [name for name in loose if name not in self.scope.shapes]
-        if undeclared or len(loose) != 1 or not self.scope.kinds.get(loose[0], None):
-            return undeclared
-        return (
-            loose if self.scope.kinds[loose[0]].bound and not self.resolve(body).shape.rank else []
-        )
 
     def _axis(self, node: Node) -> Typed:
         (axis, keep), inner = node.value, self._call(node.args[0])
@@ -266,7 +284,9 @@ class Resolver:
                 unify(self.ranges[index.value], size)
             indices.append(index if index == ALL else scalar(self.resolve(index), "an index"))
         kept += [None, None]
-        return Typed(node.having(array.node, *indices), Shape(kept[0], kept[1]))
+        found = Typed(node.having(array.node, *indices), Shape(kept[0], kept[1]))
+        row = self.by_rows and shape.rank == 2 and _is_row_of_matrix(found.node)
+        return shapes.transposed(found) if row else found
 
     def _list(self, node: Node) -> Typed:
         nested = all(arg.op == "list" for arg in node.args)
@@ -279,7 +299,8 @@ class Resolver:
         if height == width == 1:
             return Typed(items[0])
         shape = Shape(number(height) if height > 1 else None, number(width) if width > 1 else None)
-        return Typed(Node("list", tuple(items), None, node.at), shape)
+        found = Typed(Node("list", tuple(items), None, node.at), shape)
+        return shapes.transposed(found) if self.by_rows and not nested else found
 
     def _sized(self, size: Node, at: int) -> tuple[Node, Size]:
         if size == SIZE:
@@ -310,6 +331,8 @@ class Resolver:
 
     def _basis(self, node: Node) -> Typed:
         size, length = self._sized(node.args[0], node.at)
+        if node.args[1].op == "sym" and node.args[1].value in self.ranges:
+            unify(self.ranges[node.args[1].value], length)
         return Typed(
             node.having(size, scalar(self.resolve(node.args[1]), "an index")), Shape(length)
         )
@@ -326,6 +349,15 @@ class Resolver:
         return shapes.spread(*self._rel(node))
 
     _big, _user, _slope, _deriv = binders.big, binders.user, binders.slope, binders.deriv
+
+
+def _is_flat_list(node: Node) -> bool:
+    return node.op == "list" and node.args[0].op != "list"
+
+
+def _is_row_of_matrix(node: Node) -> bool:
+    """Whether a vector is `X_i` or `X[i,:]`."""
+    return node.op == "index" and node.args[1] != ALL and node.args[2:] in ((), (ALL,))
 
 
 def unknown_name(node: Node, scope: Scope, word: str = "") -> Unreadable:

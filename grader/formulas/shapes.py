@@ -185,6 +185,10 @@ def of_algebra(name: str, parts: list[Typed]) -> Shape:
             if first.rank != 1 or last.rank != 1:
                 raise misfit("the factors of an outer product", *parts)
             return Shape(first.length, last.length)
+        case "cross":
+            if not all(s.rank == 1 and unify(s.length, number(3)) for s in (first, last)):
+                raise misfit("the factors of a cross product", *parts)
+            return Shape(first.length)
         case "kron":
             return Shape(_times(first.rows, last.rows), _times(first.cols, last.cols))
         case "inner":

@@ -20,7 +20,7 @@ _COMMANDS = _LETTERS | {
     "⟩": "rangle", "〈": "langle", "〉": "rangle", "⌊": "lfloor", "⌋": "rfloor", "⌈": "lceil",
     "⌉": "rceil", "∆": "Delta", "𝟏": "ones", "𝟙": "ones", "𝟭": "ones", "𝕀": "ones",
     "⇒": "implies", "⟹": "implies", "⇔": "implies", "⟺": "implies", "→": "implies",
-    "∴": "implies", "∧": "land", "∨": "lor", "⊘": "div",
+    "∴": "implies", "∧": "wedge", "∨": "vee", "⊘": "div", "°": "degree", "∈": "in",
 }  # fmt: skip
 _CHARACTERS = {char: f"\\{name}\0" for char, name in _COMMANDS.items()} | {
     "÷": "/", "∕": "/", "⁄": "/", "∗": "*", "⋆": "*", "‖": "\\|", "∥": "\\|", "∣": "|", "│": "|",
@@ -28,7 +28,7 @@ _CHARACTERS = {char: f"\\{name}\0" for char, name in _COMMANDS.items()} | {
     "≡": "=", "′": "'", "’": "'", "‘": "'", "ʹ": "'", "´": "'", "″": "''", "“": " ", "”": " ",
     "−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", "‒": "-", "ˆ": "^", "†": "^\\dagger\0",
     "\u0302": "_{hat}", "\u0304": "_{bar}", "\u0305": "_{bar}", "\u0303": "_{tilde}",
-    "\u20d7": "", "\ufe0f": "", "\0": "?",
+    "ᐟ": "\1/\2", "⸍": "\1/\2", "\u20d7": "", "\ufe0f": "", "\0": "?",
 }  # fmt: skip
 
 
@@ -49,6 +49,8 @@ class Spelled:
         pieces, places, done = [], [], 0
         for match in pattern.finditer(self.text):
             piece = new(match)
+            if piece == match[0]:
+                continue
             pieces += [self.text[done : match.start()], piece]
             places += self.places[done : match.start()] + [self.places[match.start()]] * len(piece)
             done = match.end()
@@ -89,8 +91,10 @@ _ATOM = r"\\[A-Za-z]+\0?|[A-Za-z]"
 _RULES = [
     (r"\\\\(?:\[\d+\w\w\])?", "\\\\newline\0"),
     (r"\\(?:begin|end)\s*\{(?:align|aligned|equation|gather|split|math|displaymath)\*?\}", " "),
-    (r'\\[()\[\]]|[$`"~]|\\[,;:> ]', " "),
+    (r'\\[()\[\]$]|[$`"~]|\\[,;:> ]', " "),
     (r"\\!", "\0"),
+    (r"\\(?:[hv]space|phantom|label|tag|color|textcolor)\*?\{[^{}]*\}", " "),
+    (rf"\\(?:enspace|medspace|thickspace|space|scriptstyle|notag){_END}", " "),
     (rf"\\(?:q?quad|displaystyle|textstyle|(?:no)?limits|nonumber|bf|rm|it|thinspace){_END}", " "),
     (r"\\left\s*\|\s*\\left\s*\|([^|]*)\\right\s*\|\s*\\right\s*\|", "\\\\lVert\0\\1\\\\rVert\0"),
     (r"\\left\s*(?:\\\||\\Vert)", "\\\\lVert\0"),
@@ -104,6 +108,7 @@ _RULES = [
     (r"\\mathbb\s*\{?I\}?(?=\s*(?:[\[(]|\\\{))", "\\\\ones\0"),
     # Twice, for a font inside a font.
     *[(rf"{_FONT}\{{(\s*\\?[A-Za-z][A-Za-z ,.\0]*)\}}", "\0\\1\0")] * 2,
+    (rf"{_FONT}\{{\s*(\\%|[.,])\s*\}}", "\\1"),
     (_FONT, "\0"),
     (
         rf"\\(?:wide)?(hat|bar|tilde|overline){_END}[\s\0]*"
@@ -114,8 +119,11 @@ _RULES = [
 ]
 _LATEX = [(re.compile(pattern), new) for pattern, new in _RULES]
 _UNUSUAL = re.compile(r"[^ -~\n]")
-_RAISED = re.compile("(?:\1[^\2]*\2)+|(?:\3[^\4]*\4)+")
+_RAISED = re.compile("(?:\1[^\2]*\2)+|(?:\3[^\4]*\4(?:,(?=\3))?)+")
 _DECORATED = re.compile(r'[\\$`"~]')
+# `<x, y>` is an inner product where a relation would lack a side.
+_PAIR = r"<([^<>=,]{1,80},[^<>=,]{1,80})>"
+_ANGLED = re.compile(rf"(?:^|(?<=[-+*/=(\[{{])) *{_PAIR}|{_PAIR}(?= *(?:[+)^/]|\Z)| - | =)")
 _FULL_STOP = re.compile(r"[.,;][\s\0]*\Z")
 
 
@@ -131,4 +139,5 @@ def respell(text: str) -> Spelled:
     if _DECORATED.search(spelled.text):
         for pattern, new in _LATEX:
             spelled = spelled.replace(pattern, new)
+    spelled = spelled.replace(_ANGLED, "\\\\langle\0\\1\\2\\\\rangle\0")
     return spelled.replace(_FULL_STOP, "")

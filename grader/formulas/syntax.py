@@ -8,13 +8,15 @@ from typing import TypeVar
 from grader.formulas.cursor import BRACKETS, RELATIONS, TooComplex
 from grader.formulas.errors import Unreadable
 from grader.formulas.lexer import Token, tokenize
+from grader.formulas.loops import indexed_loops
 from grader.formulas.names import Vocabulary
+from grader.formulas.numerals import plain_numbers
 from grader.formulas.parser import Parser
 from grader.formulas.spelling import Spelled, respell
 from grader.formulas.tree import MAX_DEPTH, MAX_LENGTH, Node, depth
 
 T = TypeVar("T")
-_NUMPY = re.compile(r"@|\b(?:np|numpy|jnp|torch)\.|\.(?:dot|sum|mean)\(|axis *=")
+_NUMPY = re.compile(r"@|\b(?:np|numpy|jnp|torch)\.|\.(?:dot|sum|mean|reshape)\(|\bNone\b|axis *=")
 _GROUP = r"\{(?:[^{}=]|\{[^{}=]*\})*\}"
 _MARKS = rf"(?:\0*[_^](?:{_GROUP}|\\[A-Za-z]++|[A-Za-z0-9*]++)|['*\0])*+"
 _NAME = rf"\\?[A-Za-z][A-Za-z0-9]*+{_MARKS}(?:[(\[][^()\[\]]*[)\]])?{_MARKS}"
@@ -31,6 +33,10 @@ class Parsed:
     tree: Node
     # Whether it is written as numpy code, where `*` and `**` act entry by entry.
     numpy: bool
+    # Whether to take the other convention, where two are in use and only shapes tell them apart:
+    # `[a, b]` and `X[i,:]` are then rows, `x ⊗ y` is an outer product, `[a, b] * [c, d]` is an
+    # inner product, and `⟨a, b⟩` of two numbers is a vector.
+    by_rows: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ def _respelled(text: str) -> Spelled:
     if len(text) > MAX_LENGTH:
         message = f"This is too long: the limit is {MAX_LENGTH} characters."
         raise Unreadable(MAX_LENGTH, message, "Shorten it.")
-    spelled = respell(text)
+    spelled = indexed_loops(plain_numbers(respell(text)))
     if not spelled.text.replace("\0", "").strip():
         raise Unreadable(0, "There is no formula here.", "Type one, such as `2 x + 1`.")
     return spelled
@@ -75,7 +81,7 @@ def _whole(tokens: list[Token], words: Vocabulary, rule: Callable[[Parser], T]) 
 def _term(parser: Parser) -> Node:
     start = parser.place
     tree = parser.expression()
-    if parser.kind == "if":
+    if parser.kind == "if" or parser.token.text in ("\\wedge", "\\vee"):
         parser.place = start
         tree = parser.condition()
     if depth(tree) > MAX_DEPTH:

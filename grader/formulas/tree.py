@@ -15,9 +15,10 @@ Operations, with what `value` and `args` hold:
     deriv                the formula and the variable
     slope                a function call, differentiated in its first argument
 
-Only the parser makes `star` (`*`), `power` (`**`), `at` (`@`), `cdot`, `bars`, `column` and `row`,
-whose meaning depends on shapes. Only the resolver makes `as` (what to show, what to compute), `let`
-(names; body, values), `build` (names; body, sizes) and `opaque` (an arbitrary function).
+Only the parser makes `star` (`*`), `power` (`**`), `at` (`@`), `cdot`, `bars`, `plus` (`^+`),
+`column`, `row`, `flat` and `sample` (`x_i`, of the matrix `X`), whose meaning depends on shapes.
+Only the resolver makes `as` (what to show, what to compute), `let` (names; body, values), `build`
+(names; body, sizes) and `opaque` (an arbitrary function).
 """
 
 from collections.abc import Iterator

@@ -2,11 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from grader import formulas
 from grader.questions.algebra import UNDECIDED, known_mistake, wrong_formulas
 from grader.questions.model import Derivation, Milestone, Mistake
-from grader.questions.novelty import bare_essence, cancelling, essence, is_part_of
+from grader.questions.novelty import (
+    bare_essence,
+    build,
+    cancelling,
+    essence,
+    is_part_of,
+    only_factors_cancel,
+    pairs_come_from,
+)
 from grader.questions.outcome import Outcome
 from grader.questions.outline import Term, operations
 from grader.questions.setting import FLIPPED, Claim, Setting
@@ -15,6 +24,7 @@ from grader.questions.working import Row, read_rows
 from grader.results import Line, LineStatus
 
 KEPT_AFTER_A_SLIP = 0.75
+_CANCELS = "differs from another line only by terms that cancel"
 _WORST_FIRST: tuple[LineStatus, ...] = ("broken", "undecided", "follows", "sound")
 
 
@@ -63,11 +73,18 @@ class _Attempt:
         credit *= KEPT_AFTER_A_SLIP ** len(self.slips)
         read = Outcome(status="passed", lines=self._lines())
         # Sound work that we cannot tie to the argument may be another route; a person must say.
-        other_route = result == 1 and done < asked and len(working) + doubtful >= question.steps
-        if undecided or (other_route and doubtful and not self.slips):
+        enough = len(working) + len(doubtful) >= question.steps
+        in_doubt = bool(doubtful) and enough and result == 1 and done < asked and not self.slips
+        if in_doubt and question.practice and not (undecided or missed):
+            return read.identified(self._identity(by_result=True)).judged(1.0)
+        if undecided or in_doubt:
+            message = UNDECIDED
+            if not undecided:
+                move, why = doubtful[0]
+                message += f" Every step is sound, but line {move.row + 1} {why}."
             # One decision covers all that share a signature, so here only the same lines share one.
             identity = self._identity(by_result=False)
-            return replace(read, status="needs_review", message=UNDECIDED, identity=identity)
+            return replace(read, status="needs_review", message=message, identity=identity)
         read = read.identified(self._identity(by_result=True))
         if credit >= 1 and result < 1:
             credit = KEPT_AFTER_A_SLIP
@@ -115,7 +132,15 @@ class _Attempt:
             return setting.holds(key.left, "=", claim.left).equal
         worked_out = setting.has_derivative(self.start) and not setting.has_derivative(key)
         alike = operations(claim.left) == operations(key.left) and abs(claim.size - key.size) <= 2
-        return worked_out or (alike and bare_essence(claim) != bare_essence(self.start))
+        if worked_out or bare_essence(claim) == bare_essence(self.start):
+            return worked_out
+        return alike or self._respells_the_goal(claim)
+
+    def _respells_the_goal(self, claim: Claim) -> bool:
+        """A last line will do, unless it is built like the start or is the model's working."""
+        like_start = build(claim) == build(self.start) != build(self.key)
+        midway = essence(claim) in map(essence, self._model_lines()[:-1])
+        return claim is self.main[-1].claim and not (like_start or midway)
 
     def _result(self) -> tuple[float, bool]:
         """The credit for the result, and whether a person has to decide something."""
@@ -156,35 +181,59 @@ class _Attempt:
         last = self.last
         return bool(last and last.status == "broken" and self._is_near(last))
 
-    def _working(self) -> tuple[list[Move], int]:
-        """The new lines of working, and how many more are sound but may or may not be working."""
+    def _working(self) -> tuple[list[Move], list[tuple[Move, str]]]:
+        """The new lines of working, and the sound ones that may or may not be, each with why."""
+        ends = [self.last.claim] if self.last else []
+        ends += [self.key] if self.question.goal else []
         seen = [self.start]
-        seen += [self.last.claim] if self.last else []
-        seen += [self.key] if self.question.goal else []
         argument = [self.start, *(move.claim for move in self.main)]
         working: list[Move] = []
-        doubtful = 0
+        doubtful: list[tuple[Move, str]] = []
         for move in filter(self._counts, self.moves):
-            claim, old = move.claim, [*seen, move.source]
-            if essence(claim) in map(essence, old) or not (move.aside or self._is_bound(claim)):
+            if not (move.aside or self._is_bound(move.claim)):
                 continue
-            # Terms that cancel are padding, or else the very step that the model solution takes.
-            padded = bare_essence(claim) in map(bare_essence, old)
+            doubt = self._doubt(move, [*seen, move.source], ends)
+            if doubt is None:
+                continue
             tied = not move.aside or any(
-                is_part_of(side, whole) for side in (move.source, claim) for whole in argument
+                is_part_of(side, whole) for side in (move.source, move.claim) for whole in argument
             )
-            if tied and not (padded and cancelling(claim) - self._cancelling_in_the_model()):
+            if tied and not doubt:
                 working.append(move)
-                argument.append(claim)
-            else:
-                doubtful += bool(self.setting.names(move.source))
-            seen.append(claim)
+                argument.append(move.claim)
+            elif self.setting.names(move.source):
+                doubtful.append((move, doubt or "is a side calculation that no other line uses"))
+            seen.append(move.claim)
         return working, doubtful
 
+    def _doubt(self, move: Move, earlier: list[Claim], ends: list[Claim]) -> str | None:
+        """Why a line may not be working: nothing if it is, and None if it is a plain repeat."""
+        claim, old = move.claim, earlier + ends
+        if bare_essence(claim) not in map(bare_essence, old):
+            return ""
+        # Terms that cancel are padding, unless they came from the start or go into the next line.
+        after = next((b for a, b in pairwise(self.main) if a is move), None)
+        onward = after and bare_essence(after.claim) != bare_essence(claim)
+        if after and onward and pairs_come_from(claim, after.claim, move.source):
+            return ""
+        fresh = essence(claim) not in map(essence, earlier)
+        inherited = fresh and pairs_come_from(claim, self.start, self.key)
+        if inherited and only_factors_cancel(claim):
+            return ""
+        if essence(claim) not in map(essence, old):
+            return _CANCELS if cancelling(claim) - self._cancelling_in_the_model() else ""
+        if essence(claim, written_out=False) not in [essence(c, written_out=False) for c in old]:
+            return "only writes out a definition, or puts its name back"
+        bounded = after and after.relation != "=" and cancelling(claim)
+        new_names = self.setting.names(claim) - self.setting.names(move.source)
+        return _CANCELS if inherited or (bounded and new_names) else None
+
     def _cancelling_in_the_model(self) -> set[Term]:
+        return {pair for claim in self._model_lines() for pair in cancelling(claim)}
+
+    def _model_lines(self) -> list[Claim]:
         rows, _ = read_rows(self.question.solution, Setting.of(self.question))
-        terms = (term for row in rows if row.line for term in row.line.terms)
-        return {pair for term in terms for pair in cancelling(Claim(term))}
+        return [Claim(term) for row in rows if row.line for term in row.line.terms]
 
     def _counts(self, move: Move) -> bool:
         if move.abandoned or move is self.last:
@@ -256,7 +305,8 @@ class _Attempt:
         if steps < self.question.steps:
             parts.append(
                 f"Show more working: {steps} of the {self.question.steps} lines asked for. "
-                "A line that repeats the start, the result or another line does not count."
+                "A line that repeats the start, the result or another line does not count, "
+                "even with a definition written out."
             )
         return " ".join(parts + [f"No line does this: {m.ask.strip()}" for m in missed])
 

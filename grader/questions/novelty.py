@@ -12,9 +12,10 @@ from grader.questions.outline import (
 from grader.questions.setting import Claim
 
 
-def essence(claim: Claim) -> frozenset[Sum]:
+def essence(claim: Claim, *, written_out: bool = True) -> frozenset[Sum]:
     """The same for two lines of which one only restates the other."""
-    return _joined([_without_slight_pairs(outline(side).terms) for side in claim.sides])
+    outlines = [outline(side, written_out=written_out) for side in claim.sides]
+    return _joined([_without_slight_pairs(side.terms) for side in outlines])
 
 
 def bare_essence(claim: Claim) -> frozenset[Sum]:
@@ -22,8 +23,27 @@ def bare_essence(claim: Claim) -> frozenset[Sum]:
     return _joined([cancelled(outline(side).terms)[0] for side in claim.sides])
 
 
+def build(claim: Claim) -> list[int]:
+    """How many factors each term of an expression has."""
+    return sorted(len(term.factors) for term in outline(claim.left, written_out=False).terms)
+
+
 def cancelling(claim: Claim) -> set[Term]:
     return {term for side in claim.sides for term in cancelled(outline(side).terms)[1]}
+
+
+def pairs_come_from(claim: Claim, source: Claim, absent: Claim) -> bool:
+    """Whether a line has pairs that cancel, each made of parts of `source` that `absent` lacks."""
+    there, elsewhere = (
+        {part for side in line.sides for part in outline(side).parts} for line in (source, absent)
+    )
+    pairs = [{factor.shape for factor in term.factors} for term in cancelling(claim)]
+    return bool(pairs) and all(parts <= there and parts - elsewhere for parts in pairs)
+
+
+def only_factors_cancel(claim: Claim) -> bool:
+    sides = [outline(side).terms for side in claim.sides]
+    return all(len(cancelled(terms)[0]) >= len(terms) for terms in sides)
 
 
 def is_part_of(claim: Claim, whole: Claim) -> bool:

@@ -17,6 +17,7 @@ from grader.formulas.tree import Node, shown, walk
 # Definitions that use each other can be exponentially long when written out.
 _MOST_NODES = 3000
 _SYNONYMS = {"star": "mul", "at": "mul", "cdot": "mul", "power": "pow"}
+_POWERS = {"inv": Fraction(-1), "sqrt": Fraction(1, 2)}
 
 
 @dataclass(frozen=True, order=True)
@@ -25,6 +26,12 @@ class Factor:
     array: bool = False  # its place in a product matters
     terms: tuple["Term", ...] = ()  # where it is a sum in brackets
     lone: bool = False  # a bare symbol
+
+    @property
+    def shape(self) -> str:
+        """How it, or what it is the reciprocal of, appears among an outline's `parts`."""
+        text = self.text.removeprefix("/")
+        return _text(self.terms if text.startswith("(") else (Term((Factor(text),)),))
 
 
 @dataclass(frozen=True, order=True)
@@ -54,21 +61,33 @@ class Outline:
         return len(self.terms) < 2 and all(map(is_slight, self.terms))
 
 
-def outline(formula: Formula) -> Outline:
-    return _outline(formula.tree, formula.scope)
+def outline(formula: Formula, *, written_out: bool = True) -> Outline:
+    return _outline(formula.tree, formula.scope, written_out)
 
 
 def operations(formula: Formula) -> frozenset[str]:
-    """The functions and big operators as written, such as `inv`, `log` and `sum`."""
+    """The functions and big operators used, however spelt: `A^-1` and `solve` are both `inv`."""
     names = set()
     for node in walk(formula.tree):
         if node.op == "call":
-            names.add(node.value)
+            names.add("inv" if node.value == "solve" else node.value)
+        elif node.op in ("pow", "epow"):
+            names |= _power_operations(node, formula.scope)
         elif node.op == "big":
             names.add(node.value[0])
         elif node.op == "const" and node.value == "e":
             names.add("exp")
-    return frozenset(names)
+    return frozenset(names - {"inner"})
+
+
+def _power_operations(power: Node, scope: Scope) -> set[str]:
+    base, exponent = (_outline(arg, scope).terms for arg in power.args)
+    if len(exponent) != 1 or exponent[0].factors:
+        return set()
+    names = {"sqrt"} if exponent[0].number.denominator == 2 else set()
+    array = any(factor.array for term in base for factor in term.factors)
+    matrix = any(n.op == "sym" and scope.ranks.get(n.value) == 2 for n in walk(power.args[0]))
+    return names | {"inv"} if array and matrix and exponent[0].number < 0 else names
 
 
 def operation_named(name: str) -> frozenset[str]:
@@ -118,14 +137,14 @@ def without_common(left: Sum, right: Sum) -> tuple[Sum, Sum]:
 
 
 @lru_cache(maxsize=1024)
-def _outline(tree: Node, scope: Scope) -> Outline:
-    reader = _Reader(scope)
+def _outline(tree: Node, scope: Scope, written_out: bool = True) -> Outline:
+    reader = _Reader(scope, _MOST_NODES if written_out else 0)
     return Outline(reader.sum(tree, {}, 0), frozenset(reader.parts))
 
 
 class _Reader:
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
+    def __init__(self, scope: Scope, most_nodes: int) -> None:
+        self.scope, self.most_nodes = scope, most_nodes
         self.parts: set[str] = set()
         self.nodes = 0
 
@@ -140,7 +159,10 @@ class _Reader:
             return (Term((), Fraction(node.value)),)
         if node.op == "sym" and node.value in bound:
             return bound[node.value]
-        if self.nodes < _MOST_NODES and (meaning := self._meaning(node, bound, level)) is not None:
+        if (
+            self.nodes < self.most_nodes
+            and (meaning := self._meaning(node, bound, level)) is not None
+        ):
             return meaning
         if node.op == "sym":
             shape = self.scope.shapes.get(node.value)
@@ -176,6 +198,12 @@ class _Reader:
 
 def _combined(op: str, label: str, args: Sequence[Sum]) -> Sum:
     one = (Term(()),)
+    if op == "call" and label in _POWERS:
+        return _combined("pow", "", [args[0], (Term((), _POWERS[label]),)])
+    if op == "call" and label == "solve":
+        return _product([_combined(op, "inv", args[:1]), args[1]])
+    if op == "call" and label == "inner":
+        return _product([_combined("T", "", args[:1]), args[1]])
     if op == "add":
         return tuple(term for terms in args for term in terms)
     if op == "neg":
@@ -186,6 +214,11 @@ def _combined(op: str, label: str, args: Sequence[Sum]) -> Sum:
         below = _single(args[1])
         inverse = Term(tuple(map(_reciprocal, below.factors)), 1 / below.number)
         return _product([args[0], (inverse,)])
+    numeric = op in ("pow", "epow") and not any(f.array for t in args[0] for f in t.factors)
+    if numeric and args[0] and args[1] == (Term((), Fraction(-1)),):
+        return _combined("div", "", [one, args[0]])
+    if numeric and op == "epow":
+        return _combined("pow", label, args)
     if op == "pow" and args[1] in (one, ()):
         return args[0] if args[1] else one
     if op == "pow" and _text(args[0]) == _text(_applied("const e", [])):

@@ -200,7 +200,9 @@ def _task(question: Derivation) -> list[str]:
         lines.append(f"Begin each line with `=`{aim}.")
     else:
         aim = f"`{question.goal}`" if question.goal else f"{_BOUNDS[question.relation]} bound"
-        lines.append(f"Begin each line with `=` or `{question.relation}`, and end at {aim}.")
+        sign = question.relation
+        signs = f"`=` or `{sign}`" if "=" in sign else f"`=`, `{sign}=` or (at least once) `{sign}`"
+        lines.append(f"Begin each line with {signs}, and end at {aim}.")
     if question.steps:
         count = f"{question.steps} line{'s' * (question.steps > 1)}"
         lines.append(f"Show at least {count} of working between the start and the result.")

@@ -74,6 +74,7 @@ def test_true_or_false(desk, text, status):
     item = desk.answer("kkt_sufficient", text)
     assert item.status == status
     assert item.mistake == ("kkt_means_optimal" if status == "failed" else None)
+    assert item.mistake_title == ("Answered true" if status == "failed" else "")
 
 
 def test_every_valid_order_passes_and_no_other(desk):
@@ -88,7 +89,9 @@ def test_every_valid_order_passes_and_no_other(desk):
     assert len(passing) == 6  # two chains of two, interleaved
     assert ("grows", "gains", "upper", "lower", "step-5") in passing
     right = model_answers(desk.questions)["mistake_bound"]
-    assert desk.answer("mistake_bound", f"{extra}, {right}").mistake == "norm_rises"
+    stray = desk.answer("mistake_bound", f"{extra}, {right}")
+    text = next(step.text for step in steps if not step.right)
+    assert (stray.mistake, stray.mistake_title) == ("norm_rises", f"Used the step “{text}”")
     assert desk.answer("mistake_bound", right[:-3]).status == "failed"
 
 

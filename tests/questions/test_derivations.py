@@ -198,6 +198,88 @@ def test_a_formula_needs_the_value_and_the_form(desk, text, status, mistake):
     assert (item.status, item.mistake) == (status, mistake)
 
 
+@pytest.mark.parametrize(
+    "ending",
+    [
+        r"-\frac12 r^\top P^{-1} r + \sqrt{c}",
+        "c^(1/2) - r'P⁻¹r/2",
+        "np.sqrt(c) - 0.5 * r @ np.linalg.solve(P, r)",
+        "√c - ⟨r, inv(P) r⟩/2",
+    ],
+)
+def test_the_goal_counts_in_any_spelling(tmp_path, ending):
+    body = """type = "derivation"
+symbols = { P = "spd p", r = "vector p", c = "positive" }
+define = { x = "-inv(P) r" }
+start = "x^T P x / 2 + r^T x + sqrt(c)"
+goal = "-r^T inv(P) r / 2 + sqrt(c)"
+solution = "= r^T inv(P) r / 2 - r^T inv(P) r + sqrt(c)\\n= -r^T inv(P) r / 2 + sqrt(c)"
+"""
+    text = f"= r' inv(P) r / 2 - r' inv(P) r + sqrt(c)\n= {ending}"
+    item = Desk(tmp_path, question(body)).answer("q", text)
+    assert item.status == "passed", item.message
+
+
+@pytest.mark.parametrize(
+    ("model", "line", "status"),
+    [
+        ("(p_i/k) / (sum(p)/k)", "(p_i/k) / ((1/k) sum(p))", "passed"),
+        ("p_i / (k sum(p/k))", "(p_i/k) / ((1/k) sum(p))", "passed"),
+        ("p_i / (k sum(p/k))", "p_i / sum(p) + k - k", "needs_review"),
+        ("(p_i/k) / (sum(p)/k)", "c p_i / (c sum(p))", "failed"),
+    ],
+)
+def test_cancelling_a_symbol_of_the_start_is_not_padding(tmp_path, model, line, status):
+    body = f"""type = "derivation"
+symbols = {{ p = "positive vector m", k = "positive", c = "positive", i = "index m" }}
+define = {{ a_i = "p_i / k" }}
+start = "a_i / sum(a_j, (j, 1, m))"
+goal = "p_i / sum(p)"
+solution = "= {model}\\n= p_i / sum(p)"
+"""
+    assert Desk(tmp_path, question(body)).answer("q", f"= {line}\n= p_i / sum(p)").status == status
+
+
+def shown(tmp_path, symbols, start, goal, middle, more=""):
+    body = f"""type = "derivation"
+symbols = {{ {symbols} }}
+start = "{start}"
+goal = "{goal}"
+solution = "{middle}\\n= {goal}"
+{more}
+"""
+    return Desk(tmp_path, question(body))
+
+
+def test_the_goal_may_be_respelt_but_must_be_reached(tmp_path):
+    middle = "= exp(-x'x/2 + x'z - z'z/2)"
+    goal = "exp(-||x||^2 / 2) exp(x^T z) exp(-||z||^2 / 2)"
+    desk = shown(tmp_path, 'x = "vector p", z = "vector p"', "exp(-||x - z||^2 / 2)", goal, middle)
+    last = "= np.exp(-(x @ x) / 2) * np.exp(x @ z) * np.exp(-(z @ z) / 2)"
+    assert desk.answer("q", f"{middle}\n{last}").status == "passed"
+    assert desk.answer("q", last).status == "failed"
+    assert desk.answer("q", f"= exp(-(x - z)'(x - z)/2)\n{middle}").status == "partial"
+    assert desk.answer("q", f"{middle}\n= exp(-(x - z)'(x - z)/2)").status == "partial"
+
+
+@pytest.mark.parametrize(("practice", "status"), [("false", "needs_review"), ("true", "passed")])
+def test_a_definition_written_out_costs_nothing(tmp_path, practice, status):
+    more = f"""practice = {practice}\ndefine = {{ a = "u'u", b = "v'v", c = "u'v" }}"""
+    symbols = 'u = "vector p", v = "vector p"'
+    desk = shown(tmp_path, symbols, "||u - v||^2", "a + b - 2c", "= (u - v)'(u - v)", more)
+    item = desk.answer("q", "= u'u - 2 u'v + v'v\n= a + b - 2c")
+    assert item.status == status
+    assert ("line 1 only writes out a definition" in item.message) == (status != "passed")
+    assert desk.answer("q", "= b + a - 2c + 0\n= a + b - 2c").status == "failed"
+
+
+def test_adding_and_subtracting_is_working_if_the_next_line_regroups(tmp_path):
+    symbols = 'x = "real", a = "real"'
+    desk = shown(tmp_path, symbols, "x^2 + 2a x", "(x + a)^2 - a^2", "= x (x + a) + a x")
+    assert desk.answer("q", "= x^2 + 2a x + a^2 - a^2\n= (x + a)^2 - a^2").status == "passed"
+    assert desk.answer("q", "= x^2 + 2a x + x - x\n= (x + a)^2 - a^2").status == "failed"
+
+
 def test_an_endless_derivation_is_refused(desk):
     item = desk.answer("rss_gradient", "= beta\n" * 500)
     assert item.status == "failed"

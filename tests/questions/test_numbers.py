@@ -30,7 +30,7 @@ def test_numbers(value, texts):
 
 
 @pytest.mark.parametrize(
-    "text", ["1, 2", "0.3 0.4", "0.3 or 0.4", "x", "nan", "inf", "1e999", "9^9^9^9", "1/0", "1 1/2"]
+    "text", ["1, 2", "0.3 0.4", "0.3 or 0.4", "x", "nan", "inf", "1e999", "9^9^9^9", "1/0", "1 3/2"]
 )
 def test_what_is_not_one_number_is_refused(text):
     with pytest.raises(Unreadable):
