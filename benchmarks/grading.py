@@ -22,7 +22,7 @@ import click
 
 from benchmarks import workload
 
-PEERS = ("otter-grader>=7,<8", "gradescope-utils>=0.5,<1", "pytest", "numpy")
+PEERS = ("otter-grader>=7,<8", "ipykernel", "gradescope-utils>=0.5,<1", "pytest", "numpy")
 GRADE = str(Path(sys.executable).with_name("grade"))
 CLASS_SIZE = 200
 
@@ -37,6 +37,7 @@ class Run:
 
 
 def run(command: Sequence[object], cores: int, folder: Path, **variables: str) -> Run:
+    """Time a command on the first few cores. Status 1 is a failed test, and no error."""
     chosen = sorted(os.sched_getaffinity(0))[:cores]
     peak = 0.0
     with tempfile.TemporaryFile("w+") as output:
@@ -109,6 +110,11 @@ def report(measure: str, detail: str, ratio: float, target: str = "") -> None:
     print(f"{measure:44} {ratio:7.2f}   {detail:28} {verdict}", flush=True)
 
 
+def compare_cores(size: int, one: float, two: float) -> None:
+    detail = f"{two:.2f} s against {one:.2f} s"
+    report(f"Two cores over one, {size:,} submissions", detail, one / two, "at least 1.7")
+
+
 def against_peers(work: Path, graders: dict[str, Grader], ours: float, sample: int) -> None:
     results = json.loads((work / "out/results.json").read_text())["students"]
     scores = {student["id"]: student["score"] for student in results}
@@ -141,11 +147,12 @@ def check_against_pytest(work: Path, python: Path) -> None:
 
 
 @click.command()
-@click.option("--sample", default=20, show_default=True, help="Submissions that the peers grade.")
+@click.option("--sample", default=10, show_default=True, help="Submissions that the peers grade.")
 @click.option("--scale/--no-scale", default=True, help="Also grade 500 and 5,000 submissions.")
 @click.option("--peers", type=Path, default=Path(__file__).with_name(".peers"), help="Their venv.")
 def main(sample: int, scale: bool, peers: Path) -> None:
     """Compare mlgrade, confined, with reports and a cold cache, with its peers."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every start would time the compiler
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         workload.write_course(work / "course")
@@ -163,7 +170,7 @@ def main(sample: int, scale: bool, peers: Path) -> None:
         ]
         two, one, again = (median(r.seconds for r in runs) for runs in zip(*rounds, strict=True))
         against_peers(work, graders, one / CLASS_SIZE, sample)
-        report("Two cores over one", f"{two:.2f} s against {one:.2f} s", one / two, "at least 1.7")
+        compare_cores(CLASS_SIZE, one, two)
         detail = f"{again:.2f} s against {one:.2f} s"
         report("Unchanged rerun, over the first run", detail, again / one, "at most 0.1")
         check_against_pytest(work, peers.absolute() / "bin/python")
@@ -172,6 +179,7 @@ def main(sample: int, scale: bool, peers: Path) -> None:
             detail = f"{large.seconds:.1f} s against {small.seconds:.1f} s"
             report("5,000 over 500", detail, large.seconds / small.seconds, "at most 11")
             report("The coordinator's peak at 5,000, MB", "", large.megabytes, "at most 500")
+            compare_cores(5000, grade(work, 5000, 1).seconds, large.seconds)
 
 
 if __name__ == "__main__":

@@ -31,8 +31,9 @@ Results = Generator[tuple[int, TopicResult], None, None]
 class Worker:
     """One process that grades a job's tasks, one at a time."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, core: int | None = None) -> None:
         self._job = job
+        self._core = core
         self._process: subprocess.Popen[bytes] | None = None
         self._abandoned = False
 
@@ -64,7 +65,7 @@ class Worker:
         if self._abandoned:
             raise GraderError("grading was stopped.")
         fresh = self._process is None
-        process = self._process = self._process or _start()
+        process = self._process = self._process or _start(self._core)
         assert process.stdin and process.stdout
         with suppress(OSError):  # it may have left a reason before it went
             if fresh:
@@ -80,23 +81,34 @@ class Worker:
         return reply or Reply(failure=f"the worker ended with status {process.returncode}")
 
 
-def _start() -> "subprocess.Popen[bytes]":
+def _start(core: int | None) -> "subprocess.Popen[bytes]":
     environment = os.environ | {f"{name}_NUM_THREADS": "1" for name in _ONE_THREAD}
-    return subprocess.Popen(
+    process = subprocess.Popen(
         [sys.executable, "-P", "-c", _START, str(PACKAGE.parent)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=environment | {"PYTHONHASHSEED": "0"},  # a check that walks a set walks it alike
     )
+    if core is not None and sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setaffinity(process.pid, {core})
+    return process
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _pool(job: Job, jobs: int | None, most: int) -> list[Worker]:
+    linux = sys.platform == "linux"
+    cores = sorted(os.sched_getaffinity(0) if linux else range(os.cpu_count() or 1))
+    size = min(jobs or len(cores), most)
+    # A worker and its sandbox take turns, and waking each other across cores is slow. With fewer
+    # workers than cores, the system is better left to choose the idle ones.
+    if size == len(cores):
+        return [Worker(job, core) for core in cores]
+    return [Worker(job) for _ in range(size)]
 
 
 def grade_locally(job: Job, tasks: Sequence[Task], jobs: int | None = None) -> Results:
     """Yield each task's position and result as it finishes."""
-    workers = [Worker(job) for _ in range(min(jobs or usable_cores(), len(tasks)))]
+    workers = _pool(job, jobs, len(tasks))
     waiting = enumerate(tasks)
     taking = threading.Lock()
     finished: SimpleQueue[tuple[int, TopicResult] | BaseException] = SimpleQueue()

@@ -13,7 +13,8 @@ MANIFEST = "mlgrade-submission.json"
 
 _WORKSPACE_FILE = re.compile(
     r"(?:readme|hints|figure|questions|conftest|pytest|course|mlgrade-submission)"
-    r"(?:-\d+| \(\d+\))?\.(?:md|py|json|ini|toml)|test_.*\.py|.*_test\.py|mlgrade-.*\.whl|check\.html"
+    r"(?:-\d+| \(\d+\))?\.(?:md|py|json|ini|toml)"
+    r"|test_.*\.py|.*_test\.py|mlgrade-.*\.whl|check\.html"
 )
 _KINDS = {"py": ".py", "ipynb": ".py", "md": ".md", "markdown": ".md", "txt": ""}
 # What browsers, file managers and Canvas add to a name that is taken.
