@@ -120,7 +120,7 @@ def _close(actual: Any, expected: Any, rtol: float, atol: float) -> NDArray[np.b
     if finite.all():
         return np.asarray(near)
     same = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
-    return np.where(finite, near, same).astype(bool)
+    return np.asarray(np.where(finite, near, same))
 
 
 def _exact_problem(actual: Any, expected: Any, what: str) -> str | None:
