@@ -12,7 +12,7 @@ from grader.formulas.errors import Unreadable
 from grader.formulas.functions import ARITY, REDUCTIONS
 from grader.formulas.idioms import FALSE, TRUE
 from grader.formulas.lexer import Token
-from grader.formulas.names import FUNCTIONS, INVERSES, PREFIX_FUNCTIONS, Entry
+from grader.formulas.names import CONNECTIVES, FUNCTIONS, INVERSES, PREFIX_FUNCTIONS, TESTS, Entry
 from grader.formulas.tree import ONE, SIZE, ZERO, Node, call, minus, number, operation, symbol
 
 if TYPE_CHECKING:
@@ -151,6 +151,8 @@ def _argument(p: Parser, name: str) -> Node:
         return Node("None")
     if name == "norm" and (p.accept_all("'", *"fro", "'") or p.accept_all(*"fro")):
         return FROBENIUS
+    if p.accept_all("'", "inf", "'"):
+        return _INFINITY
     if name == "piecewise" and p.kind == "(":
         return Node("list", tuple(p.enclosed(lambda: _arguments(p, "", {}))), None, p.token.at)
     value = p.condition()
@@ -203,6 +205,13 @@ def _rewritten(name: str, args: list[Node], at: int) -> Node | None:
     match name, args:
         case _, [left, right] if name in _OPERATORS:
             return operation(_OPERATORS[name], left, right)
+        case (("multiply" | "add"), [_, _, *_]):
+            return reduce(lambda left, right: operation(_OPERATORS[name], left, right), args)
+        case _, [left, right] if name in TESTS:
+            return Node("rel", (left, right), TESTS[name], at)
+        case _, [_, _, *_] if name in CONNECTIVES:
+            conditions = all(arg.op in brackets.CONDITIONS for arg in args)
+            return operation(CONNECTIVES[name], *args) if conditions else None
         case (("sum" | "prod"), [body, _, *_]):
             return calculus.limited(name, body, args[1:], at)
         case (("diff" | "grad" | "jacobian" | "hessian"), [body, *variables]):

@@ -22,10 +22,11 @@ from grader.formulas.probing import (
     Probe,
     differences,
 )
+from grader.formulas.readings import with_amplitudes, with_identities, with_squared_lengths
 from grader.formulas.sampling import Point, points
 from grader.formulas.scope import Scope
 from grader.formulas.syntax import Parsed
-from grader.formulas.tree import operation
+from grader.formulas.tree import Node, operation
 from grader.formulas.verdict import (
     NearMiss,
     Verdict,
@@ -244,10 +245,46 @@ def _by_rows(first: Formula, second: Formula) -> Verdict | None:
     return None
 
 
+def _loosely(first: Formula, second: Formula) -> Verdict | None:
+    """The verdict on an answer that is right under a second reading of its notation."""
+    parsed = second.parsed
+
+    def right_as(tree: Node) -> Formula | None:
+        if tree == parsed.tree:
+            return None
+        with suppress(Unreadable):
+            other = Formula(second.text, replace(parsed, tree=tree), second.scope)
+            if other != second and _judge(first, "=", other).equal:
+                return other
+        return None
+
+    if other := right_as(with_identities(parsed.tree, "open")):
+        return Verdict("equal", "They are equal.", answer=other)
+    if right_as(with_identities(parsed.tree, "bold")):
+        return undecided("a bold 1 is a vector of ones, but this needs the identity, `I`")
+    if "a" in second.scope.names and right_as(with_amplitudes(parsed.tree)):
+        return undecided("a name such as `acos` is an inverse function, but this needs `a cos`")
+    if other := right_as(with_squared_lengths(parsed.tree)):
+        # If squaring each entry also makes sense, the student may have forgotten a sum.
+        if isinstance(second.program, Clash):
+            return Verdict("equal", "They are equal.", answer=other)
+        return undecided("`v^2` squares each entry of a vector; its squared length is `||v||^2`")
+    return None
+
+
+def _starts_with_vector(formula: Formula) -> bool:
+    """Whether it is numpy's `v @ A`, a flat array that is as much a row as a column."""
+    start = formula.parsed.tree
+    while start.op == "at":
+        start = start.args[0]
+    is_product = formula.parsed.tree.op == "at"
+    return is_product and start.op == "sym" and formula.scope.words.rank(start.value) == 1
+
+
 def _reconsider(first: Formula, second: Formula, verdict: Verdict) -> Verdict:
     """Name a transposed answer, and doubt a verdict that rests on one of two fair readings."""
     parsed, scope = second.parsed, second.scope
-    if fitting := _by_rows(first, second):
+    if fitting := _by_rows(first, second) or _loosely(first, second):
         return fitting
 
     def equal_as(other: Parsed) -> bool:
@@ -265,8 +302,11 @@ def _reconsider(first: Formula, second: Formula, verdict: Verdict) -> Verdict:
     program = second.program
     if verdict.near_miss or isinstance(program, Clash) or not program.shape.rank:
         return verdict
-    if not equal_as(Parsed(operation("T", parsed.tree), parsed.numpy)):
+    turned = Parsed(operation("T", parsed.tree), parsed.numpy)
+    if not equal_as(turned):
         return verdict
+    if program.shape.is_column and _starts_with_vector(second):
+        return Verdict("equal", "They are equal.", answer=Formula(second.text, turned, scope))
     if program.shape.is_row and parsed.numpy:
         return undecided("it is a row, unless its vectors are read as flat numpy arrays")
     return replace(verdict, near_miss="transpose")

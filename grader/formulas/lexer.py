@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from grader.formulas.errors import Unreadable
-from grader.formulas.names import CONSTANTS, FUNCTIONS, KEYWORDS, Vocabulary
+from grader.formulas.names import CONNECTIVES, CONSTANTS, FUNCTIONS, KEYWORDS, TESTS, Vocabulary
 from grader.formulas.spelling import GREEK, Spelled
 
 
@@ -30,7 +30,7 @@ _SIGNS = {f"\\{name}": f"\\{name}" for name in _SAME.split()} | {
     "\\wedge": "and", "\\lor": "or", "\\vee": "or", "\\%": "%", "\\cr": "\\newline",
     "\\prime": "'", "\\bmod": "\\mod", "\\mod": "\\mod", "\\in": "in", "\\bullet": "\\cdot",
     "\\dots": "...", "\\ldots": "...", "\\cdots": "...",
-    "\\sqrt": "\\sqrt",
+    "\\sqrt": "\\sqrt", "\\openone": "\\ones",
 }  # fmt: skip
 _ARROWS = r"=> ==> <=> <==> -> \Rightarrow \Longrightarrow \Leftrightarrow \Longleftrightarrow"
 _SIGNS |= dict.fromkeys([*_ARROWS.split(), "\\iff", "\\therefore", "\\to"], "\\implies")
@@ -165,6 +165,9 @@ class _Lexer:
                     self.emit("function", function, start + cut)
                     return long.end(1)
         end = start + len(word)
+        if (word in TESTS or word in CONNECTIVES) and self.has_arguments(word, end):
+            self.emit("function", word, start)
+            return end
         apart = self.spaced and self.text[end : end + 1] == " "
         if apart and word == "mod" and word not in self.words.stems:
             self.emit("\\mod", word, start)
@@ -187,6 +190,17 @@ class _Lexer:
                 self.name(piece, start, None)
             start += len(piece)
         return end
+
+    def has_arguments(self, word: str, end: int) -> bool:
+        """Whether an undeclared word has a bracket with a comma, unlike the product `Ne(1+x)`."""
+        if word in self.words.stems or self.text[end : end + 1] != "(":
+            return False
+        level = 0
+        for char in self.text[end:]:
+            level += (char in "([{") - (char in ")]}")
+            if not level or (level == 1 and char == ","):
+                break
+        return level == 1
 
     def name(self, letters: str, start: int, end: int | None) -> int:
         """Emit the longest declared name that these letters and the marks after them spell."""

@@ -45,8 +45,13 @@ FUNCTIONS = PREFIX_FUNCTIONS | {name: name for name in _OTHERS.split()} | {
     "summation": "sum", "diagonal": "diag", "rational": "divide", "float": "array",
     "trans": "transpose", "true_divide": "divide", "float_power": "pow", "remainder": "mod",
     "flatten": "ravel", "squeeze": "ravel", "signum": "sign", "fsum": "sum", "copy": "array",
-    "conj": "array", "conjugate": "array", "real": "array",
+    "conj": "array", "conjugate": "array", "real": "array", "integer": "array",
+    "hadamard_product": "multiply", "onematrix": "ones", "zeromatrix": "zeros",
+    "diagmatrix": "diag", "diagflat": "diag", "matpow": "matrix_power", "matadd": "add",
 }  # fmt: skip
+# sympy's conditions. They are functions only in this case and with several arguments.
+TESTS = {"Eq": "=", "Ne": "!=", "Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">="}
+CONNECTIVES = {"And": "and", "Or": "or"}
 KEYWORDS = {word: word for word in ("if", "else", "and", "or", "for", "in", "range", "None")}
 KEYWORDS |= {"False": "False", "otherwise": "else", "True": "else", "when": "if", "newaxis": "None"}
 KEYWORDS |= {"nabla": "\\nabla", "partial": "\\partial", "choose": "\\choose"}
@@ -115,7 +120,10 @@ class Vocabulary:
         self._longest = max([16, *map(len, entries)])
 
     def find(self, stem: str, marks: list[str]) -> str | None:
-        return self._marked.get((stem, tuple(sorted(marks))))
+        found = self._marked.get((stem, tuple(sorted(marks))))
+        if found is None and "ell" in marks:
+            return self.find(stem, ["l" if mark == "ell" else mark for mark in marks])
+        return found
 
     def matrix_of(self, letter: str) -> str | None:
         """The matrix whose rows and entries an undeclared small letter names: `X` for `x_i`."""
@@ -154,6 +162,10 @@ class Vocabulary:
             return "name", 1
         if piece in self.squashed:
             return "squashed", 2.2
+        # With `A` declared, `Acos(x)` is a product.
+        amplitude = piece[0].isupper() and piece[0] in self.stems and piece[1:] in INVERSES
+        if amplitude:
+            return None
         if called and piece.lower() in FUNCTIONS:
             return "function", 1.1
         if piece in PREFIX_FUNCTIONS or (whole and piece.lower() in PREFIX_FUNCTIONS):

@@ -18,10 +18,13 @@ _MIXED = re.compile(
     r"(?:\s*\\[dt]?frac\s*(?:\{(\d{1,20})\}|(\d))(?:\{(\d{1,20})\}|(\d))| (\d{1,20})/(\d{1,20}))"
     r"(?=[\s\0]*(?:\Z|[-+=)\],&]|\\newline|\\end))"
 )
+# The outer product `1 1^T` of two vectors of ones is read as `11^T` is.
+_ONES = re.compile(r"(?<![\w.^/])1 1(?=\^\{?(?:T|\\top))")
 _DEGREES = re.compile(r"\^\s*(?:\\circ\b|\{\s*\\circ[\s\0]*\})|\\degree\b")
 
 
 def plain_numbers(spelled: Spelled) -> Spelled:
+    spelled = spelled.replace(_ONES, "11")
     spelled = spelled.rewrite(_GROUPED, _ungrouped).rewrite(_RECURRING, _recurring)
     return spelled.rewrite(_MIXED, _mixed).replace(_DEGREES, "\\\\degree\0")
 

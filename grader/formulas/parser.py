@@ -238,7 +238,10 @@ class Parser(Cursor):
         if derivative := calculus.derivative(self):
             return derivative
         if token.kind in CLOSERS or token.kind == "begin":
-            return brackets.bracketed(self)
+            inside = brackets.bracketed(self)
+            if inside.op in brackets.CONDITIONS:
+                self._mark_connective()
+            return inside
         if token.kind not in STARTS:
             raise self.unexpected()
         self.take()
@@ -256,10 +259,24 @@ class Parser(Cursor):
             case "\\binom":
                 return call("binomial", self.argument(), self.argument(), at=token.at)
             case "\\ones":
-                return postfix.ones(self, token.at, subscripted=bool(self.accept("_")))
+                font = "open" if token.text == "\\openone" else "bold"
+                return postfix.ones(self, token.at, bool(self.accept("_")), font)
             case "\\sqrt" | "\\surd":
                 return calls.root(self, token)
         raise Unreadable(token.at, "This derivative is incomplete.", "Write `diff(f, x)`.")
+
+    def _mark_connective(self) -> None:
+        """Between two conditions in brackets, `&` is `and` and `|` is `or`, as in numpy."""
+        place, sign = self.place, self.token
+        if sign.kind in ("&", "|") and self.peek().kind == "(" and self.open[-1:] != ["end"]:
+            level = 0
+            for token in self.tokens[place + 1 :]:
+                level += (token.kind == "(") - (token.kind == ")")
+                if not level:
+                    return
+                if token.kind in (*RELATIONS, "!="):
+                    self.tokens[place] = sign._replace(kind="and" if sign.kind == "&" else "or")
+                    return
 
     def _number(self, token: Token) -> Node:
         digits, _, power = token.text.lower().partition("e")

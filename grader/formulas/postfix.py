@@ -93,6 +93,8 @@ def _raised(p: Parser, base: Node, caret: Token) -> Node:
         return operation("T", call("inv", base, at=base.at))
     if p.kind == "{" and p.peek().text == "T" and p.accept_all("{", "T", "-", "1", "}"):
         return call("inv", operation("T", base), at=base.at)
+    if p.kind == "{" and p.peek().kind == "\\odot":  # The entrywise power `x^{⊙2}`.
+        return operation("epow", base, p.enclosed(lambda: p.take() and p.expression()))
     exponent = raised_to(p)
     last = p.tokens[p.place - 1]
     if base.op == "const" and base.value == "e" and last.kind not in CLOSERS.values():
@@ -181,7 +183,7 @@ def subscripted(p: Parser, node: Node, mark: Token) -> Node:
     return operation("index", node, *items)
 
 
-def ones(p: Parser, at: int, subscripted: bool) -> Node:
+def ones(p: Parser, at: int, subscripted: bool, font: str | None = None) -> Node:
     """A bold 1 is a vector of ones, or an indicator if a condition goes with it."""
     inside = SIZE
     if subscripted:
@@ -192,4 +194,4 @@ def ones(p: Parser, at: int, subscripted: bool) -> Node:
         raise Unreadable(at, "This number is not understood.", "Write its digits together.")
     if inside.op in brackets.CONDITIONS:
         return inside
-    return Node("ones", (inside,), None, at)
+    return Node("ones", (inside,), font, at)

@@ -177,6 +177,12 @@ class Resolver:
 
     _epow = _pow
 
+    def _squared(self, node: Node) -> Typed:
+        base = node.args[0]
+        if self.resolve(base).shape.rank == 1:
+            base = call("norm", base, at=base.at)
+        return self._pow(operation("pow", base, node.args[1]))
+
     def _power(self, node: Node) -> Typed:
         return self._pow(Node("epow" if self.numpy else "pow", node.args, None, node.at))
 
@@ -325,7 +331,7 @@ class Resolver:
             return self._column(operation("row", node.having(node.args[1])))
         sizes = [self._sized(size, node.at) for size in node.args]
         shape = Shape(sizes[0][1], sizes[1][1] if len(sizes) == 2 else None)
-        return Typed(node.having(*(size for size, _ in sizes)), shape)
+        return Typed(Node(node.op, tuple(size for size, _ in sizes), None, node.at), shape)
 
     _zeros = _ones
 

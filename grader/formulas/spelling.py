@@ -18,7 +18,7 @@ _COMMANDS = _LETTERS | {
     "∛": "cbrt", "⊤": "top", "⊺": "top", "⊙": "odot", "∘": "odot", "○": "odot", "⊗": "otimes",
     "·": "cdot", "⋅": "cdot", "∙": "cdot", "•": "cdot", "×": "times", "⟨": "langle",
     "⟩": "rangle", "〈": "langle", "〉": "rangle", "⌊": "lfloor", "⌋": "rfloor", "⌈": "lceil",
-    "⌉": "rceil", "∆": "Delta", "𝟏": "ones", "𝟙": "ones", "𝟭": "ones", "𝕀": "ones",
+    "⌉": "rceil", "∆": "Delta", "𝟏": "ones", "𝟙": "openone", "𝟭": "ones", "𝕀": "openone",
     "⇒": "implies", "⟹": "implies", "⇔": "implies", "⟺": "implies", "→": "implies",
     "∴": "implies", "∧": "wedge", "∨": "vee", "⊘": "div", "°": "degree", "∈": "in",
 }  # fmt: skip
@@ -29,6 +29,7 @@ _CHARACTERS = {char: f"\\{name}\0" for char, name in _COMMANDS.items()} | {
     "−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", "‒": "-", "ˆ": "^", "†": "^\\dagger\0",
     "\u0302": "_{hat}", "\u0304": "_{bar}", "\u0305": "_{bar}", "\u0303": "_{tilde}",
     "ᐟ": "\1/\2", "⸍": "\1/\2", "\u20d7": "", "\ufe0f": "", "\0": "?",
+    "∜": "\\sqrt[4]",
 }  # fmt: skip
 
 
@@ -104,6 +105,7 @@ _RULES = [
     (r"\\left\s*<", "\\\\langle\0"),
     (r"\\right\s*>", "\\\\rangle\0"),
     (rf"\\(?:left|right|middle|[Bb]igg?[lrm]?){_END}\s*\.?", "\0"),
+    (r"\\math(?:bbm?|ds)\s*(?:\{\s*1\s*\}|1)", "\\\\openone\0"),
     (rf"{_FONT}(?:\{{\s*1\s*\}}|1)", "\\\\ones\0"),
     (r"\\mathbb\s*\{?I\}?(?=\s*(?:[\[(]|\\\{))", "\\\\ones\0"),
     # Twice, for a font inside a font.
@@ -120,6 +122,8 @@ _RULES = [
 _LATEX = [(re.compile(pattern), new) for pattern, new in _RULES]
 _UNUSUAL = re.compile(r"[^ -~\n]")
 _RAISED = re.compile("(?:\1[^\2]*\2)+|(?:\3[^\4]*\4(?:,(?=\3))?)+")
+# In `³√x` the raised figure has no base, so it is the degree of the root.
+_DEGREE_OF_ROOT = re.compile(r"(?:^|(?<=[-+*/=(\[,])) *\^\{(\w+)\}\\surd\0")
 _DECORATED = re.compile(r'[\\$`"~]')
 # `<x, y>` is an inner product where a relation would lack a side.
 _PAIR = r"<([^<>=,]{1,80},[^<>=,]{1,80})>"
@@ -135,7 +139,7 @@ def _script(match: re.Match[str]) -> str:
 def respell(text: str) -> Spelled:
     spelled = Spelled(text, list(range(len(text) + 1)))
     spelled = spelled.rewrite(_UNUSUAL, lambda m: "?" if m[0] in "\1\2\3\4" else _character(m[0]))
-    spelled = spelled.rewrite(_RAISED, _script)
+    spelled = spelled.rewrite(_RAISED, _script).replace(_DEGREE_OF_ROOT, "\\\\sqrt[\\1]")
     if _DECORATED.search(spelled.text):
         for pattern, new in _LATEX:
             spelled = spelled.replace(pattern, new)

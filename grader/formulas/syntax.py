@@ -9,7 +9,7 @@ from grader.formulas.cursor import BRACKETS, RELATIONS, TooComplex
 from grader.formulas.errors import Unreadable
 from grader.formulas.lexer import Token, tokenize
 from grader.formulas.loops import indexed_loops
-from grader.formulas.names import Vocabulary
+from grader.formulas.names import Vocabulary, split_name
 from grader.formulas.numerals import plain_numbers
 from grader.formulas.parser import Parser
 from grader.formulas.spelling import Spelled, respell
@@ -24,7 +24,8 @@ _D = rf"(?:\\partial|\\nabla|\\Delta|\\mathrm|grad\b|d\b){_MARKS}\s*"
 _LABEL = re.compile(
     rf"(?![\s\0]*\\?(?:sum|prod|Sigma\0?_\w=\w\^))"
     rf"[\s\0]*(?:(?:{_D})?{_NAME}(?:\s*/\s*(?:{_D}|(?=d)){_NAME})?|\\d?frac(?=\{{[\s\0]*(?:d|\\partial))"
-    rf"{_GROUP}{_GROUP}\s*(?:{_NAME})?)?[\s\0&]*:?=(?![=<>])"
+    rf"{_GROUP}{_GROUP}\s*(?:{_NAME})?)?[\s\0&]*"
+    r"(?::?=|≈|\\approx(?![A-Za-z])|(?P<bound><=|\\le(?:q(?:slant)?)?(?![A-Za-z])))(?![=<>])"
 )
 
 
@@ -89,9 +90,20 @@ def _term(parser: Parser) -> Node:
     return tree
 
 
+def _names_a_bound(label: re.Match[str], words: Vocabulary) -> bool:
+    """`ε ≤ ...` names what is bounded. With a declared symbol, or as `x ≤ 5`, it is a condition."""
+    if not re.search("[A-Za-z]", label.string[label.end() :]):
+        return False
+    name = re.sub(r"[\s\0\\{}&]", "", label.string[: label.start("bound")])
+    stem, marks = split_name(name) if name[:1].isalpha() else ("", [])
+    stem = words.stems.get(stem, stem)
+    return bool(stem) and not words.find(stem, marks) and not words.find(stem, [])
+
+
 def parse(text: str, words: Vocabulary) -> Parsed:
     spelled = _respelled(text)
-    if label := _LABEL.match(spelled.text):
+    label = _LABEL.match(spelled.text)
+    if label and (not label["bound"] or _names_a_bound(label, words)):
         spelled = spelled.after(label.end())
     return Parsed(_whole(tokenize(spelled, words), words, _term), bool(_NUMPY.search(spelled.text)))
 

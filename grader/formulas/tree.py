@@ -11,12 +11,14 @@ Operations, with what `value` and `args` hold:
     big                  (`sum`, `prod`, `max` or `min`, the index's name); body, lower, upper
     cases                value, condition, value, condition..., and perhaps a last value
     rel, and, or         conditions; `rel` holds its relation
-    eye, ones, zeros, basis   their sizes, where `size` stands for one left to be inferred
+    eye, ones, zeros, basis   their sizes, where `size` stands for one left to be inferred;
+                         until it is resolved, a typeset 1 holds its font, `bold` or `open`
     deriv                the formula and the variable
     slope                a function call, differentiated in its first argument
 
 Only the parser makes `star` (`*`), `power` (`**`), `at` (`@`), `cdot`, `bars`, `plus` (`^+`),
 `column`, `row`, `flat` and `sample` (`x_i`, of the matrix `X`), whose meaning depends on shapes.
+Only a second reading makes `squared`, which for a vector is its squared length.
 Only the resolver makes `as` (what to show, what to compute), `let` (names; body, values), `build`
 (names; body, sizes) and `opaque` (an arbitrary function).
 """
