@@ -88,10 +88,14 @@ def simplify(reference: str, answer: str, symbols: dict[str, str]) -> bool:
 
 
 def milliseconds(method: Callable[..., bool], pair: Pair) -> float:
-    forget()
-    start = time.process_time()
-    method(*pair)
-    return 1000 * (time.process_time() - start)
+    """The median of five cold runs, as one run of a few milliseconds is mostly noise."""
+    times = []
+    for _ in range(5):
+        forget()
+        start = time.process_time()
+        method(*pair)
+        times.append(1000 * (time.process_time() - start))
+    return statistics.median(times)
 
 
 def main(paths: list[str]) -> bool:

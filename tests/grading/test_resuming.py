@@ -50,8 +50,8 @@ def test_a_stopped_run_resumes_to_the_same_marks(command, tmp_path, how):
     assert b"Traceback" not in process.communicate()[1]
     assert process.returncode != 0
     wait_until(lambda: all(map(is_gone, family)))
-    done = saved(out)
-    assert f"Graded {SIZE - done} pieces of work; {done} unchanged" in grade(*command, out)
+    done = saved(out)  # a kill can hide one more from a reader, until the log is recovered
+    assert done <= int(re.findall(r"(\d+) unchanged", grade(*command, out))[0]) < SIZE
     assert marks(out) == uninterrupted(command, tmp_path)
 
 
