@@ -169,8 +169,10 @@ class _Attempt:
 
     def _is_near(self, slip: Move) -> bool:
         """Whether a slip was an attempt at the step, and not a fresh start."""
-        wanted = self.setting.names(self.key)
-        kept = 2 * len(self.setting.names(slip.claim) & wanted) > len(wanted) or not wanted
+        views = (self.setting.names, self.setting.underlying)
+        kept = not self.setting.names(self.key) or any(
+            2 * len(view(slip.claim) & view(self.key)) > len(view(self.key)) for view in views
+        )
         return kept and 2 * slip.claim.size >= min(slip.source.size, self.key.size)
 
     def _follows_a_near_slip(self, move: Move) -> bool:

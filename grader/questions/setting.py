@@ -119,6 +119,12 @@ class Setting:
     def names(self, claim: Claim) -> frozenset[str]:
         return frozenset().union(*(piece.names for piece in self.pieces(claim))) & self.base.names
 
+    def underlying(self, claim: Claim) -> frozenset[str]:
+        """The symbols that a line depends on, whether it names them or a definition does."""
+        names = self.names(claim)
+        behind = {symbol for symbol, users in self.base.dependents.items() if users & names}
+        return (names | behind).difference(self.base.definitions)
+
     def has_derivative(self, claim: Claim) -> bool:
         return any(piece.has_derivative for piece in self.pieces(claim))
 

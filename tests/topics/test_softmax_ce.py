@@ -1,9 +1,13 @@
 import numpy as np
+import pytest
 from scipy import special
 from scipy.optimize import approx_fprime
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
+from grader.course import load_course
+from grader.locations import PACKAGED_COURSE
+from grader.questions import fill_worksheet, load_questions, mark
 from solutions.softmax_ce import softmax_ce
 
 
@@ -37,3 +41,16 @@ def test_the_linear_gradient_vanishes_at_scikit_learns_optimum(rng):
     penalty = reg / 2 * (model.coef_**2).sum()
     np.testing.assert_allclose(loss, log_loss(classes, model.predict_proba(X)) + penalty)
     np.testing.assert_allclose(grad, 0, atol=1e-6)
+
+
+def test_a_sign_slip_made_before_abbreviating_earns_follow_through():
+    topic = load_course(PACKAGED_COURSE).topic("softmax_ce")
+
+    def score(lines):
+        sheet = fill_worksheet(topic.worksheet.read_text("utf-8"), {"two_class_slope": lines})
+        items, _ = mark(topic, load_questions(topic), sheet, student=None, graded=True)
+        return next(item.score for item in items if item.id == "two_class_slope")
+
+    # No sound working, half of the result, and a quarter off for the slip.
+    assert score("= e^a e^b / (e^a + e^b)^2\n= p (1 - p)") == 3 * (0 + 0.5) / 2 * 0.75
+    assert score("= 1 + 1\n= 2") == 0
