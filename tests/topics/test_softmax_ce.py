@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from scipy import special
 from scipy.optimize import approx_fprime
 from sklearn.linear_model import LogisticRegression
