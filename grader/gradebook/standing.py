@@ -143,6 +143,9 @@ class _Judge:
         if not any(part.work or part.withheld for part in parts) and not student.adjustment("item"):
             self._tell("missing", student, "This submission holds none of the assignment's files.")
             return {}, "missing"
+        pairs = zip(self.worth, parts, strict=True)
+        if absent := [topic for topic, part in pairs if not (part.work or part.withheld)]:
+            self._tell("missing", student, f"No file was found for {', '.join(absent)}.")
         by_topic = defaultdict(list)
         for item in result.items:
             by_topic[item.topic].append(item)
