@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from grader import __version__
 from grader.atomic import replacing
 from grader.errors import GraderError
-from grader.locations import PACKAGE, TEMPLATES
+from grader.locations import PACKAGE, TEMPLATES, files_in
 
 NAME = "mlgrade"
 _WHEEL = f"Wheel-Version: 1.0\nGenerator: {NAME}\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
@@ -43,13 +43,10 @@ def build_wheel(destination_folder: Path, course_files: Mapping[str, bytes]) -> 
 
 def folder_files(folder: Path) -> dict[str, bytes]:
     """A folder's own files by relative path, without caches and editors' leavings."""
-    paths = ((path.relative_to(folder), path) for path in sorted(folder.rglob("*")))
     return {
-        name.as_posix(): path.read_bytes()
-        for name, path in paths
-        if path.is_file()
-        and not name.name.endswith(("~", ".pyc"))
-        and not any(part.startswith((".", "__pycache__")) for part in name.parts)
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in files_in(folder)
+        if not path.name.endswith(("~", ".pyc"))
     }
 
 

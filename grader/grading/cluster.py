@@ -17,9 +17,10 @@ from msgspec.structs import replace
 
 from grader.course import load_course
 from grader.errors import GraderError, InputError
-from grader.grading.keys import engine_digest, files_in
+from grader.grading.keys import engine_digest
 from grader.grading.tasks import Job, Task
 from grader.grading.workers import Results, Worker
+from grader.locations import files_in
 from grader.results import TopicResult
 
 _BATCH = 8  # Dask spends about as long on a task as one submission takes to grade

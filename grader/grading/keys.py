@@ -10,7 +10,7 @@ import msgspec
 
 from grader.course import Course, Topic
 from grader.grading.tasks import Task
-from grader.locations import PACKAGE
+from grader.locations import PACKAGE, files_in
 
 _ENGINE_PARTS = ("checks", "course", "formulas", "grading", "questions", "sandbox", "results.py")
 _LIBRARIES = ("numpy", "scipy", "pytest", "sympy", "mpmath")
@@ -35,18 +35,6 @@ def topic_digest(course: Course, topic: Topic, confine: bool) -> str:
 def task_key(topic_digest: str, task: Task) -> str:
     files = sorted((name, text.encode(errors="replace")) for name, text in task.files.items())
     return _digest([topic_digest, task.topic, task.student, files])
-
-
-def files_in(folder: Path) -> list[Path]:
-    """A folder's own files, without caches and editors' leavings."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(
-            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
-        )
-    )
 
 
 @cache
