@@ -17,13 +17,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.classroom import HERE, RELEASED, check_out_released, install
+from benchmarks.grading import report, run
 from grader.course import load_course
 from grader.locations import PACKAGED_COURSE
 from grader.questions import fill_worksheet, load_questions, model_answers
 
 GRADE = [sys.executable, "-m", "grader"]
 TOPIC = "softmax_ce"
-ROUNDS = 15
+ROUNDS = 31
 
 
 def solved_workspace(grade: list[str], course: Path, folder: Path) -> Path:
@@ -62,15 +63,22 @@ def reading_seconds(folder: Path) -> list[float]:
             server.terminate()
 
 
-def check_seconds(grade: list[str], folder: Path) -> list[float]:
+def check_seconds(grade: list[str], folder: Path, cores: int) -> list[float]:
     """The wait for a check that must read every answer afresh, and for the next one."""
     shutil.rmtree(folder / ".mlgrade/marked", ignore_errors=True)
-    times = []
-    for _ in range(2):
-        start = time.perf_counter()
-        subprocess.run([*grade, "check"], cwd=folder, check=True, capture_output=True)
-        times.append(time.perf_counter() - start)
-    return times
+    runs = [run([*grade, "check"], cores, folder) for _ in range(2)]
+    if failed := [one.output for one in runs if "all of that passes" not in one.output]:
+        sys.exit(f"The solved workspace did not pass:\n{failed[0]}")
+    return [one.seconds for one in runs]
+
+
+def compare_checks(programs: list[list[str]], folders: list[Path], cores: int) -> None:
+    """The two releases take turns, so that a drift in the machine's speed slows both."""
+    rounds = [list(map(check_seconds, programs, folders, [cores] * 2)) for _ in range(ROUNDS)]
+    for place, edited in enumerate(("worksheet", "code")):
+        ours, theirs = (statistics.median(r[side][place] for r in rounds) for side in (0, 1))
+        label = f"Check after a {edited} edit, {'one core' if cores == 1 else 'two cores'}"
+        report(label, f"{ours:.2f} s / {theirs:.2f} s at {RELEASED}", ours / theirs, "at most 1")
 
 
 def main() -> None:
@@ -87,10 +95,8 @@ def main() -> None:
         folders = [
             solved_workspace(p, work / "course", work / str(n)) for n, p in enumerate(programs)
         ]
-        rounds = [list(map(check_seconds, programs, folders)) for _ in range(ROUNDS)]
-    for place, edited in enumerate(("the worksheet", "the code")):
-        ours, theirs = (statistics.median(r[side][place] for r in rounds) for side in (0, 1))
-        print(f"grade check after editing {edited}: {ours:.2f} s, and {theirs:.2f} s at {RELEASED}")
+        for cores in (2, 1):
+            compare_checks(programs, folders, cores)
 
 
 if __name__ == "__main__":

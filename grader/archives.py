@@ -7,7 +7,6 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import metadata
 from pathlib import Path, PurePosixPath
 
 from grader import __version__
@@ -74,6 +73,8 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def _metadata(libraries: Sequence[str], scipy: bool) -> Iterator[tuple[str, str]]:
+    from importlib import metadata
+
     try:
         installed = metadata.distribution(NAME)
     except metadata.PackageNotFoundError as error:

@@ -76,7 +76,7 @@ def run_check(workspace: Workspace, topics: Sequence[Topic], options: CheckOptio
             return 0
 
         needed = snapshot.works if options.watch else first
-        return with_checker(workspace, [work.topic for work in needed], in_session)
+        return with_checker(workspace, [work.topic for work in needed], in_session, first)
 
 
 def _present(run: CheckRun, options: CheckOptions) -> None:

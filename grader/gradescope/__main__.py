@@ -13,7 +13,7 @@ from grader.course import Course, Topic, load_course
 from grader.errors import GraderError, InputError
 from grader.gradescope.archive import PLAN, Plan
 from grader.gradescope.results import gradescope_results
-from grader.grading import GradeTask, Task, confinement_problem, with_grader
+from grader.grading import ONE_THREAD, GradeTask, Task, confinement_problem, with_grader
 from grader.intake import read_workspace
 from grader.results import UNSETTLED, TopicResult
 from grader.text import read_text, write_text
@@ -25,8 +25,7 @@ _UNFINISHED = "grading stopped before it finished this topic. Tell the staff."
 
 
 def main(root: Path, *, references: bool) -> None:
-    for pool in ("OMP", "OPENBLAS", "MKL"):  # the container sees cores that it may not use
-        os.environ[f"{pool}_NUM_THREADS"] = "1"
+    os.environ.update(ONE_THREAD)  # the container sees cores that it may not use
     plan = msgspec.json.decode((root / "source" / PLAN).read_bytes(), type=Plan)
     course = load_course(root / "source" / "course")
     limits = replace(course.limits, memory_mb=min(course.limits.memory_mb, MEMORY_MB))

@@ -16,7 +16,10 @@ from grader.course import Course, Topic, provided_files, staff_files
 from grader.grading.tasks import Task
 from grader.locations import PACKAGE, files_in
 
-_ENGINE_PARTS = ("checks", "course", "formulas", "grading", "questions", "sandbox", "results.py")
+_ENGINE_PARTS = (
+    *("checks", "course", "formulas", "grading", "questions", "sandbox"),
+    *("results.py", "timer.py"),
+)
 _UNNAMED = r"autouse|fixture\(.*name=|def (?:pytest|setup|teardown)_"
 # In `check_digests`, the entry for a check that is not a top-level function.
 OTHER_CHECKS = ""

@@ -1,10 +1,11 @@
 """What a worker is told: the job once, then one task at a time."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
 
-from grader.results import Item
+from grader.results import Item, TopicResult
 
 
 class Job(Struct, frozen=True, kw_only=True):
@@ -37,3 +38,6 @@ class Task(Struct, frozen=True, kw_only=True):
     # From an earlier run on these files: the items of unchanged checks, and the others' functions.
     earlier: tuple[Item, ...] = ()
     changed_functions: tuple[str, ...] = ()
+
+
+GradeTask = Callable[[Task], TopicResult]

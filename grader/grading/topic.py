@@ -9,19 +9,15 @@ from msgspec.structs import replace
 
 from grader import sandbox
 from grader.course import Course, Topic, import_names, provided_files, require_libraries
+from grader.grading.answers import answer_marker
 from grader.grading.helpers import own_code
-from grader.grading.tasks import Task
+from grader.grading.tasks import GradeTask, Task
 from grader.results import Item, TopicResult
 
 if TYPE_CHECKING:
     from grader.checks.engine import Judge
-    from grader.questions import Questions
-
-WORKSHEET_SECONDS = 20
-WORKSHEET_OVERRAN = f"Marking this worksheet took more than {WORKSHEET_SECONDS} s, and was stopped."
 
 T = TypeVar("T")
-GradeTask = Callable[[Task], TopicResult]
 
 
 def with_grader(
@@ -42,9 +38,8 @@ def with_grader(
     ) as box:
         # Only now, so that the warm process imports numpy while this one imports pytest.
         from grader.checks.engine import Judge, Suite, beside, with_suite
-        from grader.questions import load_questions
 
-        questions = {topic.id: load_questions(topic) for topic in topics}
+        mark_answers = answer_marker(topics, staff=staff)
         provided = {topic.id: provided_files(topic) for topic in topics}
         # A failure may come from an imported topic's code, which only that topic's checks can tell.
         imported = [other for topic in topics for other in topic.imports]
@@ -54,41 +49,19 @@ def with_grader(
             judges = {topic.id: Judge(topic, suite, course.limits, staff=staff) for topic in judged}
 
             def grade(task: Task) -> TopicResult:
-                judge = judges[task.topic]
                 if task.part == "answers":
-                    return _mark_answers(judge.topic, questions[task.topic], task, staff)
+                    return mark_answers(task)
                 with beside(provided[task.topic]):
                     code = _grade_code(course, judges, box, task, provided[task.topic])
                 if task.probe or task.only or task.part == "code":
                     return code
-                answers = _mark_answers(judge.topic, questions[task.topic], task, staff)
+                answers = mark_answers(task)
                 warnings = code.warnings + answers.warnings
                 return replace(code, items=code.items + answers.items, warnings=warnings)
 
             return body(grade)
 
         return with_suite(course, judged, in_session, hidden=staff)
-
-
-def held(result: TopicResult, message: str) -> TopicResult:
-    """The result with every item a grader error."""
-    changes = {"status": "grader_error", "score": 0.0, "fault": "", "message": message}
-    return replace(result, items=tuple(replace(item, **changes) for item in result.items))
-
-
-def _mark_answers(topic: Topic, questions: "Questions", task: Task, staff: bool) -> TopicResult:
-    from grader.checks.engine import Overrun, cpu_limit
-    from grader.questions import mark
-
-    def marked(worksheet: str | None) -> TopicResult:
-        items, warnings = mark(topic, questions, worksheet, student=task.student, graded=staff)
-        return TopicResult(topic=topic.id, items=items, warnings=warnings)
-
-    try:
-        with cpu_limit(WORKSHEET_SECONDS):
-            return marked(task.files.get(topic.worksheet.name))
-    except Overrun:
-        return held(marked(None), WORKSHEET_OVERRAN)
 
 
 def _grade_code(

@@ -15,9 +15,10 @@ from msgspec.structs import replace
 
 from grader.course import load_course
 from grader.errors import GraderError, InputError
+from grader.grading.answers import WORKSHEET_SECONDS
 from grader.grading.messages import Reply, receive, send
-from grader.grading.tasks import Job, Task
-from grader.grading.topic import WORKSHEET_SECONDS, GradeTask, with_grader
+from grader.grading.tasks import GradeTask, Job, Task
+from grader.grading.topic import with_grader
 from grader.sandbox import SandboxError, confinement_problem, end_with_parent
 
 

@@ -16,14 +16,15 @@ from typing import Protocol
 import msgspec
 
 from grader.errors import GraderError, InputError
+from grader.grading.answers import WORKSHEET_OVERRAN, held
 from grader.grading.messages import Reply, receive, send
 from grader.grading.tasks import Job, Task
-from grader.grading.topic import WORKSHEET_OVERRAN, held
 from grader.locations import PACKAGE
 from grader.results import TopicResult
 
 _ATTEMPTS = 3
-_ONE_THREAD = ("OMP", "OPENBLAS", "MKL")
+# Checks work on small arrays, and idle BLAS threads spin on cores that other processes need.
+ONE_THREAD = {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL")}
 # The worker must be this very package, wherever the coordinator found it.
 _START = (
     "import sys, runpy; sys.path.append(sys.argv[1]);"
@@ -101,12 +102,12 @@ class Worker:
 
 
 def _start(core: int | None) -> "subprocess.Popen[bytes]":
-    environment = os.environ | {f"{name}_NUM_THREADS": "1" for name in _ONE_THREAD}
     process = subprocess.Popen(
         [sys.executable, "-P", "-c", _START, str(PACKAGE.parent), str(os.getpid())],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=environment | {"PYTHONHASHSEED": "0"},  # a check that walks a set walks it alike
+        # The seed, so that a check that walks a set walks it alike.
+        env=os.environ | ONE_THREAD | {"PYTHONHASHSEED": "0"},
     )
     if core is not None and sys.platform == "linux":
         with suppress(OSError):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -10,12 +9,11 @@ from msgspec.structs import replace
 from grader import sandbox
 from grader.course import Topic
 from grader.errors import GraderError
-from grader.grading import GradeTask, Task, topic_digest, with_grader
-from grader.questions import read_answers
+from grader.grading import GradeTask, Task, with_grader
 from grader.results import UNSETTLED, Item, StudentResult, TopicResult, combine, for_student
 from grader.workspace.location import Workspace
-from grader.workspace.state import fingerprint, load_notes, save_notes
 from grader.workspace.work import TopicWork
+from grader.workspace.worksheet_marks import worksheet_marks
 
 T = TypeVar("T")
 
@@ -72,12 +70,18 @@ class CheckRun:
 Checker = Callable[[TopicWork], Checked]
 
 
-def with_checker(workspace: Workspace, topics: Sequence[Topic], body: Callable[[Checker], T]) -> T:
-    """Call `body` with a function that checks work on any of `topics`, as often as it likes."""
+def with_checker(
+    workspace: Workspace,
+    topics: Sequence[Topic],
+    body: Callable[[Checker], T],
+    first: Sequence[TopicWork] = (),
+) -> T:
+    """Call `body` with a function that checks work on any of `topics`, as often as it likes.
+
+    `first` is work that it is about to check, on which a start is made.
+    """
 
     def in_session(grade: GradeTask) -> T:
-        digest = cache(lambda topic: topic_digest(workspace.course, topic, confine=False))
-
         last_code: dict[str, tuple[Task, TopicResult]] = {}
 
         def graded_code(task: Task) -> TopicResult:
@@ -89,12 +93,10 @@ def with_checker(workspace: Workspace, topics: Sequence[Topic], body: Callable[[
             return result
 
         def check(work: TopicWork) -> Checked:
-            topic, student = work.topic, workspace.settings.student
-            files, name = dict(work.files), topic.worksheet.name
-            worksheet = {name: files.pop(name)} if name in files else {}
+            topic = work.topic
+            files = {n: text for n, text in work.files.items() if n != topic.worksheet.name}
             code = graded_code(Task(topic=topic.id, files=files, part="code"))
-            task = Task(topic=topic.id, files=worksheet, part="answers", student=student)
-            answers = _marked(workspace, topic, task, grade, digest)
+            answers = marks(work, grade)
             warnings = code.warnings + answers.warnings
             result = replace(code, items=code.items + answers.items, warnings=warnings)
             if work.problem:
@@ -104,7 +106,9 @@ def with_checker(workspace: Workspace, topics: Sequence[Topic], body: Callable[[
         return body(check)
 
     try:
-        return with_grader(workspace.course, topics, in_session, staff=False, confine=can_confine())
+        with worksheet_marks(workspace, first) as marks:
+            course = workspace.course
+            return with_grader(course, topics, in_session, staff=False, confine=can_confine())
     except sandbox.SandboxError as error:
         raise GraderError(str(error)) from error
 
@@ -116,23 +120,6 @@ def can_confine() -> bool:
 def worth_running(works: Sequence[TopicWork]) -> list[TopicWork]:
     """The topics that are started, or the first if none is, so that the check says how to begin."""
     return [work for work in works if work.started] or list(works[:1])
-
-
-def _marked(
-    workspace: Workspace, topic: Topic, task: Task, grade: GradeTask, digest: Callable[[Topic], str]
-) -> TopicResult:
-    """The worksheet's items. They are kept, so that work on code never waits for derivations."""
-    worksheet = task.files.get(topic.worksheet.name, "")
-    if not (workspace.managed and any(read_answers(worksheet).values())):
-        return grade(task)
-    path = workspace.notes / "marked" / f"{topic.id}.json"
-    key = fingerprint(digest(topic), task.student or "", worksheet)
-    if kept := load_notes(path, TopicResult).get(key):
-        return kept
-    result = grade(task)
-    if not any(item.status in UNSETTLED for item in result.items):
-        save_notes(path, {key: result})
-    return result
 
 
 def _held_back(result: TopicResult, problem: str) -> TopicResult:

@@ -8,7 +8,7 @@ import pytest
 
 from grader.course import load_course
 from grader.errors import GraderError
-from grader.grading import Job, Task, cache, confinement_problem, grade_class, topic, with_grader
+from grader.grading import Job, Task, answers, cache, confinement_problem, grade_class, with_grader
 from grader.grading.libraries import popular_libraries
 from grader.grading.workers import Worker
 from grader.locations import PACKAGED_COURSE
@@ -120,7 +120,7 @@ def test_slow_once(student):
 
 
 def test_a_worksheet_that_takes_too_long_is_held(monkeypatch):
-    monkeypatch.setattr(topic, "WORKSHEET_SECONDS", 0.001)
+    monkeypatch.setattr(answers, "WORKSHEET_SECONDS", 0.001)
     course = load_course(PACKAGED_COURSE)
     text = course.topic("smo").worksheet.read_text() + "A line of prose.\n" * 50_000
     task = Task(topic="smo", files={"smo.md": text}, part="answers")
@@ -157,4 +157,4 @@ def test_a_worker_that_the_system_ends_for_a_long_worksheet_holds_it():
     with closing(Worker(Job(course=str(PACKAGED_COURSE), topics=("smo",), confine=True))) as worker:
         assert {item.status for item in worker.grade(task).items} == {"not_started"}
         worker._process.send_signal(signal.SIGPROF)
-        assert {item.message for item in worker.grade(task).items} == {topic.WORKSHEET_OVERRAN}
+        assert {item.message for item in worker.grade(task).items} == {answers.WORKSHEET_OVERRAN}

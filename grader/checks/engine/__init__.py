@@ -3,7 +3,6 @@
 from grader.checks.engine.examination import Earlier, Examination
 from grader.checks.engine.judge import Judge
 from grader.checks.engine.suite import Suite, with_suite
-from grader.checks.engine.timer import Overrun, cpu_limit
 from grader.checks.folders import beside
 from grader.checks.mistakes import load_mistakes, load_module, mistake_error, mistaken_source
 from grader.checks.references import mistaken_sources, reference_sources, topic_contracts
@@ -13,12 +12,10 @@ __all__ = [
     "Earlier",
     "Examination",
     "Judge",
-    "Overrun",
     "Student",
     "Suite",
     "Transcript",
     "beside",
-    "cpu_limit",
     "load_mistakes",
     "load_module",
     "mistake_error",

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
-from grader.checks.engine.timer import Overrun, cpu_limit
 from grader.sandbox import statements
+from grader.timer import Overrun, cpu_limit
 
 _READING_SECONDS = 2.0
 _Function = ast.FunctionDef | ast.AsyncFunctionDef

@@ -20,7 +20,6 @@ from grader.checks.engine.precedents import Precedents
 from grader.checks.engine.reruns import Run, mistake_by_rerun
 from grader.checks.engine.standins import StandInRules
 from grader.checks.engine.suite import Check, Suite
-from grader.checks.engine.timer import cpu_limit
 from grader.checks.mistakes import Mistake, load_mistakes
 from grader.checks.plugin import Subject
 from grader.checks.references import (
@@ -35,6 +34,7 @@ from grader.course import Limits, Topic, borrowed_functions
 from grader.errors import InputError
 from grader.results import Item, Status
 from grader.sandbox import Caller, Fault, Faulted, LocalProgram, Program, SandboxError
+from grader.timer import cpu_limit
 
 _FAULT_STATUS: dict[str, Status] = {
     "missing": "not_started",

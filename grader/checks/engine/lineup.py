@@ -10,10 +10,10 @@ import numpy as np
 
 from grader.checks.compare import Mismatch, as_numbers, difference
 from grader.checks.contracts import Contract
-from grader.checks.engine.timer import Overrun, cpu_limit
 from grader.checks.mistakes import Mistake
 from grader.checks.student import Callee, StudentCall, snapshot
 from grader.sandbox import Caller, Fault, Returned
+from grader.timer import Overrun, cpu_limit
 
 # Less than all, because a contract leaves some choices free and the student may choose otherwise.
 _LEAST_AGREEMENT = 2 / 3

@@ -12,11 +12,11 @@ from typing import Any
 
 from grader.checks.contracts import UNSTATED, Contract
 from grader.checks.engine.callgraph import CallGraph
-from grader.checks.engine.timer import Overrun, cpu_limit
 from grader.checks.references import reference_sources
 from grader.course import Topic, borrowed_functions
 from grader.sandbox import Fault, LocalProgram, statements
 from grader.text import read_text
+from grader.timer import Overrun, cpu_limit
 
 
 class StandInRules:

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 from pathlib import Path
 
 import click
@@ -41,8 +42,10 @@ def command(
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     atexit.register(gc.freeze)
     from grader.cli.check_rounds import CheckOptions, run_check
+    from grader.grading import ONE_THREAD
     from grader.workspace import open_workspace, page_path
 
+    os.environ.update(ONE_THREAD)
     if watch and as_json:
         raise click.UsageError("--json prints one result, so it cannot go with --watch.")
     workspace = open_workspace(folder, course_folder)
