@@ -56,9 +56,12 @@ def test_softmax_by_hand(student):
 
 @check("mlp_forward")
 def test_forward_by_hand(student):
-    """The lesson's network maps $(1, 2)$ to 3, and $(2, 0)$ to $-3$."""
+    """The lesson's network maps $(1, 2)$ to 3, and $(2, 0)$ to $-3$, or 0 after a last ReLU."""
     output, _ = student.mlp_forward(np.array([[1.0, 2], [2, 0]]), LESSON_LAYERS)
     assert_close(output, [[3], [-3]], "the output")
+    first, (W, b, _) = LESSON_LAYERS
+    output, _ = student.mlp_forward(np.array([[1.0, 2], [2, 0]]), [first, (W, b, "relu")])
+    assert_close(output, [[3], [0]], 'the output when the last layer is "relu"')
 
 
 @check("mlp_backward")

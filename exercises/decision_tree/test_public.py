@@ -61,11 +61,14 @@ def test_gain_by_hand(student):
 
 @check("best_split")
 def test_lesson_split(student):
-    """The lesson's data are best split on feature 0, between 2 and 3."""
+    """The lesson's data are best split on feature 0, between 2 and 3. XOR splits with gain 0."""
     split = student.best_split(*LESSON)
     assert split is not None, "The result is None, but these rows can be split."
     assert_question(*split[:2], expected=0, low=2, high=3)
     assert_close(split[2], LESSON_GAIN, "the gain")
+    split = student.best_split(*XOR)
+    assert split is not None, "The result is None for XOR, but a split with no gain is a split."
+    assert_close(split[2], 0, "the gain on XOR")
 
 
 @check("fit_tree")

@@ -19,10 +19,11 @@ def residuals(stationarity=0, primal=0, dual=0, complementarity=0):
 
 @check("kkt_residuals")
 def test_lesson_residuals(student):
-    """The lesson's three failing pairs have the residuals in its table."""
+    """The lesson's three failing pairs, and a negative multiplier, have the right residuals."""
     assert_close(student.kkt_residuals(*lesson_point(1, 0)), residuals(stationarity=2))
     assert_close(student.kkt_residuals(*lesson_point(0, 0)), residuals(primal=1))
     assert_close(student.kkt_residuals(*lesson_point(2, 4)), residuals(complementarity=4))
+    assert_close(student.kkt_residuals(*lesson_point(1, -1)), residuals(stationarity=3, dual=1))
 
 
 @check("kkt_residuals")

@@ -40,10 +40,12 @@ def accuracy_of(layers, X, y):
 
 @check("objective")
 def test_objective_of_the_lesson(student):
-    r"""The lesson's example has $F = \ln 2 + 1/2$, and the gradients in its table."""
-    value, grads = student.objective(*EXAMPLE, 0.5)
-    assert_close(value, np.log(2) + 0.5, "the objective")
-    assert_close(grads, [(np.array([[-0.5], [1.5]]), np.array([-0.5, 0.5]))], "the gradients")
+    r"""The lesson's example, once or repeated, has $F = \ln 2 + 1/2$ and the gradients shown."""
+    layers, X, y = EXAMPLE
+    for copies in (1, 3):
+        value, grads = student.objective(layers, X.repeat(copies, axis=0), y.repeat(copies), 0.5)
+        assert_close(value, np.log(2) + 0.5, "the objective")
+        assert_close(grads, [(np.array([[-0.5], [1.5]]), np.array([-0.5, 0.5]))], "the gradients")
 
 
 @check("train")

@@ -42,9 +42,12 @@ def test_lesson_step(student):
 
 @check("smo_step")
 def test_clips_to_the_box(student):
-    """With $C = 1/4$ the lesson's step is clipped to $\\alpha = (1/4, 1/4)$."""
+    """A step stops when either multiplier reaches 0 or $C$."""
     alpha, _ = student.smo_step(*LESSON, np.zeros(2), 0.0, 0, 1, 0.25)
     assert_close(alpha, [0.25, 0.25], "alpha")
+    K, y = np.outer([1.0, 3, 4], [1, 3, 4]), np.array([-1, 1, 1])
+    alpha, _ = student.smo_step(K, y, np.array([0.5, 0, 0.5]), 0.0, 2, 1, 2.0)
+    assert_close(alpha, [0.5, 0.5, 0], "alpha")
 
 
 @check("smo_step")
@@ -65,9 +68,12 @@ def test_violation_by_hand(student):
 
 @check("max_kkt_violation")
 def test_violation_at_the_upper_bound(student):
-    """A point whose multiplier is $C$ may lie inside the margin, but not beyond it."""
+    """A point whose multiplier is $C$, up to rounding, may lie inside the margin but not beyond."""
     assert_close(student.max_kkt_violation(*LESSON, np.array([0.25, 0.25]), -1.0, 0.25), 0)
     assert_close(student.max_kkt_violation(*LESSON, np.array([2.0, 2.0]), -8.0, 2.0), 3)
+    rounded = np.full(2, 0.25 - 1e-12)
+    violation = student.max_kkt_violation(*LESSON, rounded, -1.0, 0.25)
+    assert_close(violation, 0, "the violation with multipliers 1e-12 below C")
 
 
 @check("smo_train")

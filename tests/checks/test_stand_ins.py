@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from grader.checks.engine import load_mistakes, mistaken_sources
 from grader.checks.engine.standins import StandInRules
 from grader.checks.references import load_reference, reference_sources
 from grader.course import load_course
@@ -32,6 +33,7 @@ WORK = {
     "passes its work on": with_body(
         "max_kkt_violation", "return 0 * smo_step(K, y, alpha, b, 0, 1, C)[1]", WRONG_BOUNDS
     ),
+    "wrong on ten points": with_body("max_kkt_violation", "if len(y) == 10: return 0"),
     "prints": with_body(
         "smo_step", "print('saw', box_bounds(1, 2, 1, 1, 77)); 1 / 0", WRONG_BOUNDS
     ),
@@ -93,6 +95,33 @@ def test_locally_the_deepest_failing_function_comes_first():
         assert {"box_bounds", "smo_step"} <= losing(result)
         assert not any(item.stood_in for item in result.items)
         assert first_to_fix(reversed(failing))[0].function == "box_bounds"
+
+
+def test_locally_a_helper_that_passes_is_still_named_as_a_possible_cause():
+    [result] = graded(["wrong on ten points"], staff=False).values()
+    [item] = [item for item in result.items if item.status != "passed"]
+    assert item.function == "smo_train"
+    assert "also be in `box_bounds` or `max_kkt_violation` or `smo_step`" in item.advice
+
+
+@pytest.mark.parametrize(
+    ("topic_id", "mistake_id"),
+    [
+        ("backprop", "last_activation_skipped"),
+        ("decision_tree", "zero_gain_is_no_split"),
+        ("kkt", "negative_lambda_accepted"),
+        ("lab_network", "divided_by_n_twice"),
+        ("smo", "bounds_compared_exactly"),
+        ("smo", "clipped_to_zero_and_c"),
+    ],
+)
+def test_a_mistake_that_fails_a_caller_publicly_fails_its_own_function(topic_id, mistake_id):
+    topic = COURSE.topic(topic_id)
+    [mistake] = [each for each in load_mistakes(topic) if each.id == mistake_id]
+    files = mistaken_sources(topic, mistake, reference_sources(topic))
+    task = Task(topic=topic_id, files=files, part="code", only=mistake.function)
+    result = with_grader(COURSE, [topic], lambda grade: grade(task), staff=False, confine=False)
+    assert losing(result) == {mistake.function}
 
 
 def test_stand_ins_are_installed_in_one_order_so_that_they_can_be_replayed():

@@ -66,7 +66,8 @@ class Examination:
             self._run_afresh(fresh)
             self._try_borrowed()
         items = self._judge.with_mistakes([self._done[check.id] for check in checks])
-        return [self._with_callees(item) for item in items]
+        items = [self._with_callees(item) for item in items]
+        return items if self._judge.staff else [self._with_doubt(item) for item in items]
 
     @cached_property
     def _graph(self) -> CallGraph:
@@ -193,6 +194,17 @@ class Examination:
             return item
         callees = others & self._graph.reached_from(item.function or "")
         return replace(item, failing_callees=tuple(sorted(callees)))
+
+    def _with_doubt(self, item: Item) -> Item:
+        """Without hidden checks, a helper that passes may still be what fails its caller."""
+        if item.status != "failed" or item.failing_callees:
+            return item
+        checked = {check.settings.function for check in self._judge.checks}
+        if not (helpers := sorted(checked & self._graph.reached_from(item.function or ""))):
+            return item
+        names = " or ".join(f"`{name}`" for name in helpers)
+        doubt = f"The cause may also be in {names}, on a case that no public check tries."
+        return replace(item, advice=f"{item.advice} {doubt}".strip())
 
     def _keep(self, checks: Sequence[Check], earlier: Earlier) -> None:
         """Take over each earlier item that no changed check can have a bearing on."""
