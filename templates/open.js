@@ -47,7 +47,11 @@ function topicPage(topic) {
   keepLooking();
   const saveAll = () => Promise.all(questions.map((question) => question.save()));
   main.addEventListener("focusout", saveAll);
-  addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
+  addEventListener("beforeunload", (event) => {
+    if (!unsaved()) return;
+    saveAll();
+    event.preventDefault();
+  });
   document.addEventListener("click", async (event) => {
     const link = event.target.closest("a[href^='/']:not([target])");
     if (link && unsaved()) {
@@ -74,6 +78,11 @@ document.addEventListener("click", ({ target }) => {
     next.focus();
     target.hidden = true;
   }
+});
+
+// The guide stays open while an answer is typed, so the browser does not close it by itself.
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") document.getElementById("notation").togglePopover(false);
 });
 
 document.getElementById("student")?.addEventListener("submit", (event) => {

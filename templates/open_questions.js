@@ -3,6 +3,7 @@ import { INPUTS } from "./open_inputs.js";
 import { ask, fill, inTurn, latestOnly, showTrouble } from "./open_server.js";
 
 const SAVE_PAUSE_MS = 250;
+const LONGEST_UNSAVED_MS = 1000; // for typing that never pauses
 const VERDICT_PAUSE_MS = 600; // so that a half-typed answer is not called wrong
 
 export class Question {
@@ -34,7 +35,8 @@ export class Question {
     this.showClash(null);
     this.note("Saving…");
     clearTimeout(this.saveTimer);
-    this.saveTimer = setTimeout(() => this.save(), SAVE_PAUSE_MS);
+    this.saveBy ??= performance.now() + LONGEST_UNSAVED_MS;
+    this.saveTimer = setTimeout(() => this.save(), Math.min(SAVE_PAUSE_MS, this.saveBy - performance.now()));
   }
 
   /** Put an answer that was not typed just now into the input. */
@@ -66,6 +68,7 @@ export class Question {
   }
 
   save() {
+    this.saveBy = null;
     return inTurn(async () => {
       if (!this.unsaved || this.clash?.blocking) return;
       const text = this.text;
@@ -117,7 +120,7 @@ export class Question {
 
   note(words, isProblem = false) {
     const note = this.card.querySelector("[data-saved]");
-    note.textContent = words;
+    note.textContent = words.replaceAll("`", "");
     note.classList.toggle("bad", isProblem);
   }
 

@@ -29,18 +29,19 @@ Each folder here is one topic: a lesson (`README.md`), code to write, and any wo
 You need Python 3.11 or later. If it refuses to install packages, first run `python -m venv .venv`
 and activate that: `source .venv/bin/activate`, or `.venv\\Scripts\\activate` on Windows.
 
-In this folder, install the grader and check the first topic:
+In this folder, install the grader, give your id, and check the first topic:
 
 ```sh
 python -m pip install {wheel}
+grade init . --student YOUR_ID
 grade check
 ```
 
+Your id names your hand-in, and draws your own numbers for the questions.
 If your shell cannot find `grade`, write `python -m grader` in its place.
 
 | Command | Does |
 |---|---|
-| `grade init . --student YOUR_ID` | Records your id, for your worksheets. Run it first |
 | `grade open` | Opens the lessons, the questions and your results in a browser |
 | `grade check --watch` | Checks whenever you save, and says what to do next |
 | `grade check --html` | Writes a page with the lesson, your results and a figure |

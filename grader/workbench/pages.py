@@ -27,6 +27,7 @@ from grader.workspace import (
     Workspace,
     code_concerns,
     first_step,
+    is_kept_elsewhere,
     linked_files,
     read_hints,
     read_work,
@@ -51,8 +52,12 @@ def topic_page(files: WorkspaceFiles, topic: Topic) -> str:
     present = workspace.present()
     text = lesson(topic, _linker(files, topic), demote=1)
     following = next(iter(present[present.index(topic) + 1 :]), None)
-    paths = [shown_path(workspace.folder(topic) / name) for name in topic.files]
-    body = macros(_PAGES).topic(topic, text.html, paths, worksheet, following, ",".join(ATTACHABLE))
+    names = () if is_kept_elsewhere(workspace, files.work(topic), topic.stub.name) else topic.files
+    paths = [shown_path(workspace.folder(topic) / name) for name in names]
+    attachable = ",".join(ATTACHABLE)
+    body = macros(_PAGES).topic(
+        workspace, topic, text.html, paths, worksheet, following, attachable
+    )
     return _document(workspace, topic.title, body, topic)
 
 

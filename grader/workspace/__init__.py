@@ -33,7 +33,7 @@ from grader.workspace.state import (
     load_notes,
 )
 from grader.workspace.watcher import changes, saves
-from grader.workspace.work import Snapshot, TopicWork, read_work
+from grader.workspace.work import Snapshot, TopicWork, is_kept_elsewhere, read_work
 
 __all__ = [
     "FOLDER",
@@ -66,6 +66,7 @@ __all__ = [
     "first_step",
     "harmless",
     "initialise",
+    "is_kept_elsewhere",
     "linked_files",
     "listed",
     "listing",

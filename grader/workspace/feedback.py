@@ -7,17 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from grader.course import Topic, borrowed_functions
-from grader.errors import InputError
 from grader.intake import linked_names
 from grader.reports import TO_FIX, missing_file
 from grader.results import Item, Line
-from grader.text import read_text
 from grader.workspace.checker import Checked, CheckRun
 from grader.workspace.handin import lost_files
 from grader.workspace.location import Workspace
 from grader.workspace.plain_text import plain, plain_maths
 from grader.workspace.progress import first_step, progress_of, topic_after
 from grader.workspace.rows import TextRow, Tone, block, counted, listed
+from grader.workspace.work import is_kept_elsewhere
 
 _MOST_PRINTED_LINES = 10
 _LONGEST_LINE = 300
@@ -308,11 +307,7 @@ def _place(workspace: Workspace, checked: Checked, item: Item) -> str:
     path, text = workspace.folder(checked.topic) / name, checked.work.files.get(name)
     if text is None:
         return shown_path(path)
-    try:
-        elsewhere = read_text(path) != text
-    except InputError:
-        elsewhere = True
-    if elsewhere:  # in a notebook, or under another name
+    if is_kept_elsewhere(workspace, checked.work, name):
         return f"your {'code' if item.function else 'worksheet'} for {checked.topic.id}"
     if item.line:
         return f"{shown_path(path)}:{item.line}"

@@ -88,6 +88,17 @@ def read_work(workspace: Workspace, topics: Sequence[Topic] = ()) -> Snapshot:
     return Snapshot(tuple(works), (*placement.flags, *unknown), left_out)
 
 
+def is_kept_elsewhere(workspace: Workspace, work: TopicWork, name: str) -> bool:
+    """Whether what counts as this file comes from a notebook, or from a file of another name."""
+    try:
+        return (
+            name in work.files
+            and read_text(workspace.folder(work.topic) / name) != work.files[name]
+        )
+    except InputError:
+        return True
+
+
 def unknown_topics(workspace: Workspace) -> list[str]:
     """A warning, if the workspace has topics that the course lacks."""
     names = ", ".join(f"`{name}`" for name in workspace.strangers())

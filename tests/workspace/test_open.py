@@ -15,6 +15,7 @@ from grader.course import load_course
 from grader.errors import InputError
 from grader.questions import answers_in, load_questions, model_answers
 from grader.workbench.files import WorkspaceFiles
+from grader.workbench.pages import topic_page
 from grader.workspace import initialise, open_workspace
 from tests.commands import GRADE
 from tests.conftest import SAMPLE_COURSE
@@ -29,6 +30,10 @@ from tests.workspace.kit import (
 )
 from tests.workspace.pages import enter, opened, tab
 
+TYPE_FOR_EVER = """box => void setInterval(() => {
+  box.value += "a";
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+}, 20)"""
 MORE_QUESTIONS = """
 [[questions]]
 id = "doubled"
@@ -215,6 +220,34 @@ def test_answers_kept_in_a_notebook_get_no_rival(course, work):
     assert files.worksheet(topic).answers["never_negative"] == "true"
     with pytest.raises(InputError, match="in a notebook"):
         files.save_answer(topic, "mean_of_two", "1", "")
+    assert "Your code is in a notebook" in topic_page(files, topic)
+    assert "Your code is in a notebook" not in topic_page(files, course.topic("words"))
+
+
+def test_typing_that_never_pauses_is_saved_as_it_goes(page, saved):
+    box = page.locator("#q-why textarea")
+    box.focus()
+    box.evaluate(TYPE_FOR_EVER)
+    expect(page.locator("#q-why [data-saved]")).to_have_text("Saving…")
+    page.wait_for_event("response", lambda reply: reply.url.endswith("/why/answer"))
+    assert saved()["why"].startswith("aaa")
+
+
+def test_a_reload_keeps_the_last_keystrokes(page):
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.locator("#q-why textarea").press_sequentially("Because.")
+    page.reload()
+    expect(page.locator("#q-why textarea")).to_have_value("Because.")
+
+
+def test_a_topic_asks_for_the_id_and_the_guide_stays_beside_the_answers(page):
+    expect(page.locator("#questions").get_by_label("Your id")).to_be_visible()
+    page.set_viewport_size({"width": 1280, "height": 900})
+    page.get_by_role("button", name="Notation").click()
+    page.locator("#q-expand textarea").click()
+    expect(page.locator("#notation")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("#notation")).to_be_hidden()
 
 
 def test_an_answer_cannot_write_into_another_box(page, saved):
