@@ -3,10 +3,10 @@
 import time
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import click
+from msgspec import Struct
 
 from grader.cli import screen
 from grader.course import Topic
@@ -29,8 +29,7 @@ from grader.workspace import (
 )
 
 
-@dataclass(frozen=True)
-class CheckOptions:
+class CheckOptions(Struct, frozen=True):
     watch: bool
     verbose: bool
     as_json: bool

@@ -5,9 +5,10 @@ import io
 import re
 import textwrap
 import tokenize
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
+
+from msgspec import Struct
 
 from grader.errors import InputError
 
@@ -17,8 +18,7 @@ _WIDTH = 100
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
-@dataclass(frozen=True)
-class Region:
+class Region(Struct, frozen=True):
     """Lines that students do not get, markers included."""
 
     first: int

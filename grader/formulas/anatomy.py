@@ -1,11 +1,11 @@
 """A formula taken apart, with the value of each part at a few fixed points."""
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 from flint import arb
+from msgspec import Struct
 
 from grader.formulas import notation, tree
 from grader.formulas.formula import Formula, Resolved
@@ -20,8 +20,7 @@ _MOST_PARTS = 600
 _INNER = arb(0.4375)
 
 
-@dataclass(frozen=True)
-class Subterm:
+class Subterm(Struct, frozen=True):
     kind: SubtermKind
     values: tuple[float, ...]  # its first entry at each point, or nan
     parts: tuple["Subterm", ...]

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from flint import arb
+from msgspec import Struct
 
 from grader.formulas import notation, tree, values
 from grader.formulas.errors import BadDeclaration, Clash, UnknownName, Unreadable, Why
@@ -207,8 +208,7 @@ def _is_arithmetic(node: Node) -> bool:
     return all(isinstance(part, tree.Number | tree.Neg | tree.Div) for part in walk(node))
 
 
-@dataclass(frozen=True)
-class FormulaChain:
+class FormulaChain(Struct, frozen=True):
     terms: tuple[Formula, ...]
     relations: tuple[str, ...]
     leading: str | None = None

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.course import Course, Topic, require_libraries
@@ -18,8 +18,7 @@ from grader.results import Item, StudentResult, TopicResult, combine
 from grader.submission import Submission
 
 
-@dataclass(frozen=True)
-class Graded:
+class Graded(Struct, frozen=True):
     results: list[StudentResult]  # in the order of the submissions
     fresh: int  # topics of submissions that were graded in this run
     reused: int  # and those whose saved result still held

@@ -6,11 +6,11 @@ import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from grader.course import Course, Topic, provided_files, staff_files
 from grader.grading.tasks import Task
@@ -25,8 +25,7 @@ _UNNAMED = r"autouse|fixture\(.*name=|def (?:pytest|setup|teardown)_"
 OTHER_CHECKS = ""
 
 
-@dataclass(frozen=True)
-class TopicDigests:
+class TopicDigests(Struct, frozen=True):
     code: str  # all that the checks depend on, but their own two files
     answers: str
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import pairwise
 from textwrap import dedent
+
+from msgspec import Struct, field
 
 # Editors escape backticks, and word processors turn them into quotes.
 _TICKS = r"(?:\\?[`~'‘’´“”\"｀])"
@@ -26,8 +27,7 @@ _TICKED = re.compile(r"\[\s*[xX]\s*\]|[✓✔☑✅←]|<-")
 CUE = "Your answer:"
 
 
-@dataclass(frozen=True)
-class BoxText:
+class BoxText(Struct, frozen=True):
     """What a student wrote for one question."""
 
     text: str = ""
@@ -40,8 +40,7 @@ class BoxText:
     foreign: bool = False  # its boxes are all labelled with ids that are no question's
 
 
-@dataclass
-class _Box:
+class _Box(Struct):
     id: str | None  # None where the opening line is lost
     start: int  # the opening line, or the cue above a box that has none
     end: int  # one past the last line that belongs to the box
@@ -50,8 +49,7 @@ class _Box:
     verbatim: str
 
 
-@dataclass
-class _Section:
+class _Section(Struct):
     title: str = ""
     lines: list[str] = field(default_factory=list)  # those above the box
     boxes: list[_Box] = field(default_factory=list)

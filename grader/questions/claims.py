@@ -1,8 +1,9 @@
 """What a topic's keys and model solutions claim, for `grade verify` to prove."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from grader.questions.kinds.derivation import Derivation
 from grader.questions.kinds.symbolic import Symbolic
@@ -12,8 +13,7 @@ if TYPE_CHECKING:
     from grader.formulas import Formula
 
 
-@dataclass(frozen=True)
-class ModelClaim:
+class ModelClaim(Struct, frozen=True):
     question: str
     line: int | None  # of the model solution, or None for the key
     sides: "tuple[Formula, str, Formula]"

@@ -1,6 +1,6 @@
 """Questions, and how an answer reads, as data for pages."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from grader.questions.marks import check_length, is_blank
 from grader.questions.model import Input, MarkerGuide, OptionView, Questions, Table
@@ -9,8 +9,7 @@ from grader.questions.responses import responses
 from grader.results import Criterion, Kind, Line
 
 
-@dataclass(frozen=True, kw_only=True)
-class QuestionView:
+class QuestionView(Struct, frozen=True, kw_only=True):
     id: str
     title: str  # authored
     type: str
@@ -30,8 +29,7 @@ class QuestionView:
     model_answer: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Reading:
+class Reading(Struct, frozen=True, kw_only=True):
     """How the grader reads an answer. It says nothing of whether that is right."""
 
     lines: tuple[Line, ...] = ()

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isclose
 
+from msgspec import Struct
+
 from grader import formulas
 from grader.formulas import Formula, Scope, Subterm, Verdict
 from grader.questions.kinds.derivation import Derivation
@@ -17,8 +19,7 @@ FLIPPED = {"=": "=", "<=": ">=", ">=": "<=", "<": ">", ">": "<"}
 HELD_INDEX, HELD_VARIABLE = "1", "0.4375"
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Struct, frozen=True):
     """An expression, or an equation or inequality between two."""
 
     left: Formula

@@ -1,10 +1,9 @@
 """Marks a worksheet: has each answer judged, and decides what may be said of it."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache
 
-import msgspec
+from msgspec.structs import replace
 
 from grader.course import Topic
 from grader.questions.boxes import BoxText
@@ -37,7 +36,7 @@ def mark(
     found, warnings = responses(questions, worksheet or "", student)
     items = tuple(_item(questions, response, student, graded=graded) for response in found)
     if worksheet is None:
-        items = tuple(msgspec.structs.replace(item, fault="no_file") for item in items)
+        items = tuple(replace(item, fault="no_file") for item in items)
     return items, tuple(topic.worksheet.name + warning for warning in warnings)
 
 

@@ -37,8 +37,7 @@ class Mistake(Record, frozen=True, kw_only=True):
     feedback: str = ""
 
 
-@dataclass(frozen=True)
-class Input:
+class Input(Struct, frozen=True):
     """The control that fits a question's answer."""
 
     form: Literal["one", "many", "order", "grid", "line", "lines", "prose"]
@@ -48,16 +47,14 @@ class Input:
     tolerance: str = ""  # in words, such as "within 1%"
 
 
-@dataclass(frozen=True, kw_only=True)
-class OptionView:
+class OptionView(Struct, frozen=True, kw_only=True):
     label: str  # as in `Item.chosen`
     text: str  # authored
     right: bool | None  # None where the key is not to be shown
     mistake: str | None = None
 
 
-@dataclass(frozen=True)
-class MarkerGuide:
+class MarkerGuide(Struct, frozen=True):
     """What a person needs to mark an answer."""
 
     rubric: tuple[Criterion, ...] = ()

@@ -5,10 +5,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import accumulate
 from typing import Any
+
+from msgspec import Struct
 
 from grader.questions.model import Table
 from grader.questions.outcome import Unreadable
@@ -32,8 +33,7 @@ _GROUPED_FRACTION = re.compile(r"(?<=\d[.,])\d{3}(?:[ _']\d{3})*[ _']\d{1,4}(?=$
 _TRANSPOSE = re.compile(r"(?<=[\])}])\s*(?:\^\s*\{?(?:T|\\top)\}?|\.T|'|ᵀ)$")
 
 
-@dataclass(frozen=True)
-class Tolerance:
+class Tolerance(Struct, frozen=True):
     amount: float
     relative: bool
 

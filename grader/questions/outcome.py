@@ -1,7 +1,9 @@
 """What judging one answer gives, before points and visibility are applied."""
 
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.questions.model import Mistake, Table
 from grader.results import Line, Status
@@ -10,8 +12,7 @@ if TYPE_CHECKING:
     from grader import formulas
 
 
-@dataclass(frozen=True, kw_only=True)
-class Outcome:
+class Outcome(Struct, frozen=True, kw_only=True):
     status: Status
     credit: float = 0.0  # the share of the points
     message: str = ""

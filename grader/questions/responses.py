@@ -1,8 +1,10 @@
 """Works out, for each question, what a worksheet asked and what the student wrote."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.questions.boxes import BoxText, additions, locate, read_answers, skeleton
 from grader.questions.model import FORMAT, NUMBER, Case, Question, Questions
@@ -15,8 +17,7 @@ _OTHER_LETTERS = "The options on this worksheet have other letters than the cour
 _OTHER_NUMBERS = "The numbers on this worksheet are not the course's."
 
 
-@dataclass(frozen=True, kw_only=True)
-class Response:
+class Response(Struct, frozen=True, kw_only=True):
     """One question on one worksheet."""
 
     case: Case  # the variant that it was likeliest asked in

@@ -1,14 +1,13 @@
 """Texts made from the keys, for verifying a course, for synthetic classes and for leak scans."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from grader.questions.model import Case, Question, Questions
 from grader.questions.variants import variant_of
 from grader.questions.worksheet import case_for
 
 
-@dataclass(frozen=True, kw_only=True)
-class KeyTexts:
+class KeyTexts(Struct, frozen=True, kw_only=True):
     """The texts of one question that must stay with the staff."""
 
     explanation: str

@@ -1,9 +1,9 @@
 """Runs the course's public checks on a student's work."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader import sandbox
@@ -18,8 +18,7 @@ from grader.workspace.worksheet_marks import worksheet_marks
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(Struct, frozen=True):
     """One topic's results, fit for the student's eyes."""
 
     work: TopicWork
@@ -38,8 +37,7 @@ class Checked:
         return not self.work.problem and all(item.status == "passed" for item in self.items)
 
 
-@dataclass(frozen=True)
-class CheckRun:
+class CheckRun(Struct, frozen=True):
     """All that one `grade check` found."""
 
     workspace: Workspace

@@ -1,11 +1,11 @@
 """Writes a workspace and resets its files. Neither ever loses a student's work."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from grader.atomic import replacing
@@ -19,8 +19,7 @@ from grader.workspace.notebooks import notebook_name
 from grader.workspace.state import SETTINGS, as_json, fingerprint, load_settings
 
 
-@dataclass
-class InitChanges:
+class InitChanges(Struct):
     """What `initialise` did. Files are named from the workspace's root."""
 
     workspace: Workspace

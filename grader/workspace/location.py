@@ -1,8 +1,9 @@
 """Finds the workspace, its course and the topic in hand, from a folder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from grader.course import Course, Topic, find_course, load_course
 from grader.errors import InputError
@@ -12,8 +13,7 @@ from grader.workspace.state import FOLDER, SETTINGS, WorkspaceSettings, load_set
 PLUGIN = "grader.checks.plugin"
 
 
-@dataclass(frozen=True)
-class Workspace:
+class Workspace(Struct, frozen=True):
     root: Path
     course: Course
     settings: WorkspaceSettings

@@ -1,8 +1,9 @@
 """What `grade list` says. It runs no checks: it compares the files with those last checked."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
+
+from msgspec import Struct
 
 from grader.course import Topic
 from grader.workspace.feedback import lesson_of
@@ -13,8 +14,7 @@ from grader.workspace.rows import TextRow, Tone, counted
 from grader.workspace.work import read_work, unknown_topics
 
 
-@dataclass(frozen=True)
-class TopicStatus:
+class TopicStatus(Struct, frozen=True):
     topic: Topic
     state: Stage
     last: TopicProgress | None

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grader.course import Topic, given_names
 from grader.errors import InputError
@@ -18,8 +19,7 @@ from grader.workspace.state import fingerprint
 _NO_WORK = "holds no topic's files. Go to your workspace, or make one with `grade init DIR`."
 
 
-@dataclass(frozen=True)
-class TopicWork:
+class TopicWork(Struct, frozen=True):
     topic: Topic
     files: Files
     started: bool  # whether anything differs from what was handed out
@@ -32,8 +32,7 @@ class TopicWork:
         return fingerprint(read_text(checks) if checks.is_file() else "", *texts)
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(Struct, frozen=True):
     works: tuple[TopicWork, ...]
     warnings: tuple[str, ...]
     left_out: tuple[str, ...]  # notes on code and text that belong to no topic

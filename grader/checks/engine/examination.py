@@ -6,10 +6,9 @@ and nothing that a child says after it has met a stand-in is kept.
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from dataclasses import replace as changed
 from functools import cached_property
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.checks.engine.callgraph import CallGraph
@@ -23,8 +22,7 @@ _BRIEF_SHARE = 0.05
 _HELD = "With a right helper standing in, the code needs something that the grader lacks."
 
 
-@dataclass(frozen=True)
-class Earlier:
+class Earlier(Struct, frozen=True):
     """What an earlier run found for the same files."""
 
     items: Sequence[Item] = ()  # of the checks that are unchanged since
@@ -238,7 +236,7 @@ class Examination:
         for check in checks:
             if check.id in self._kept and check.settings.function in failing:
                 calls = self._attempt(check).calls
-                self._done[check.id] = changed(self._done[check.id], calls=calls)
+                self._done[check.id] = replace(self._done[check.id], calls=calls)
 
 
 def _passes(attempted: Attempted) -> bool:
@@ -254,13 +252,13 @@ def _better(own: Attempted, second: Attempted) -> Attempted:
         notes = [item.measure.summary] if item.measure and not _passes(second) else []
         notes += [stand_in_message(item.stood_in)] if item.stood_in else []
         item = replace(item, message=" ".join(notes), traceback="", output="", pictures=())
-        return changed(second, item=item)
+        return replace(second, item=item)
     if item.status == "grader_error" and own.item.status != "grader_error":
         message = _HELD if item.environment else item.message
         item = replace(item, message=message, traceback="", output="", line=None, stood_in=())
         return Attempted(item)
     if item.fault == "timed_out":  # so that it is tried again alone
-        return changed(own, item=replace(own.item, fault=item.fault))
+        return replace(own, item=replace(own.item, fault=item.fault))
     if item.status == own.item.status == "failed":
         # The function's own mistake shows best without its helper's.
         named = {name: getattr(item, name) for name in ("mistake", "mistake_title", "hint")}

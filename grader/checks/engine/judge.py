@@ -3,13 +3,13 @@
 import linecache
 import traceback
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 from types import ModuleType
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pytest
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader import sandbox
@@ -46,8 +46,7 @@ _FAULT_STATUS: dict[str, Status] = {
 _LONGEST_TEXT = 2000
 
 
-@dataclass(frozen=True)
-class Attempted:
+class Attempted(Struct, frozen=True):
     """How one check went."""
 
     item: Item

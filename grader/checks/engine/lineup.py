@@ -2,11 +2,11 @@
 
 import hashlib
 from collections.abc import Mapping, MutableMapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from grader.checks.compare import Mismatch, as_numbers, difference
 from grader.checks.contracts import Contract
@@ -23,8 +23,7 @@ _REPLAY_CPU_SECONDS = 2.0
 Replays = MutableMapping[StudentCall, dict[Callee, Returned | Fault | None]]
 
 
-@dataclass(frozen=True, eq=False)
-class Suspect:
+class Suspect(Struct, frozen=True, eq=False):
     mistake: Mistake
     program: Caller
 

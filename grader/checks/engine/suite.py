@@ -6,11 +6,11 @@ import sys
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import chdir, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
 import pytest
+from msgspec import Struct
 
 from grader.checks import plugin
 from grader.checks.folders import beside, remove_copies
@@ -30,8 +30,7 @@ _UNWANTED_PLUGINS = (
 )
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(Struct, frozen=True):
     id: str
     title: str
     advice: str

@@ -2,7 +2,9 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.formulas.errors import BadDeclaration
 from grader.formulas.notation import LAW_NAMES, NAME
@@ -10,8 +12,7 @@ from grader.formulas.notation import LAW_NAMES, NAME
 MAX_SIZE = 40
 
 
-@dataclass(frozen=True)
-class Domain:
+class Domain(Struct, frozen=True):
     """An interval of reals or integers, perhaps without zero."""
 
     low: float = -math.inf
@@ -27,8 +28,7 @@ class Domain:
         return (inside or on_edge) and fits and not (self.nonzero and not x)
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(Struct, frozen=True):
     domain: Domain = Domain()
     # Sizes are names or digits.
     rows: str | None = None

@@ -1,7 +1,8 @@
 """The symbols, definitions and assumptions of a question."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from grader.formulas import tree
 from grader.formulas.meaning.kinds import Kind
@@ -10,14 +11,12 @@ from grader.formulas.notation import Parsed, Vocabulary
 from grader.formulas.tree import Node
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(Struct, frozen=True):
     parameters: tuple[str, ...]
     body: Parsed
 
 
-@dataclass(frozen=True, eq=False)
-class Assumption:
+class Assumption(Struct, frozen=True, eq=False):
     left: Node
     relation: str
     right: Node
@@ -26,14 +25,12 @@ class Assumption:
     symbols: frozenset[str]
 
 
-@dataclass(frozen=True)
-class Independence:
+class Independence(Struct, frozen=True):
     names: frozenset[str]
     given: frozenset[str]
 
 
-@dataclass(eq=False)
-class Scope:
+class Scope(Struct, eq=False):
     """Made by `declare`, and not changed afterwards."""
 
     # The arguments of `declare`.

@@ -1,9 +1,11 @@
 """Turn the grammar's parse tree into nodes. Each method is named after a rule of the grammar."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any
+
+from msgspec import Struct, field
 
 from grader.formulas import tree
 from grader.formulas.errors import Unreadable
@@ -21,8 +23,7 @@ _MAX_DIGITS = 200
 _FENCES = {"\\lfloor": "floor", "\\lceil": "ceil", "\\|": "norm", "\\lVert": "norm"}
 
 
-@dataclass
-class Contents:
+class Contents(Struct):
     """What a pair of brackets holds."""
 
     opener: Token
@@ -349,8 +350,7 @@ class Builder:
         return replace(items[0], at=at) if isinstance(items[0], tree.Add) else items[0]
 
 
-@dataclass(frozen=True)
-class _Branch:
+class _Branch(Struct, frozen=True):
     """A rule's children, as a branch again."""
 
     data: str

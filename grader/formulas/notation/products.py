@@ -1,8 +1,9 @@
 """Join the factors of a product, and refuse those that readers would group in different ways."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from grader.formulas import tree
 from grader.formulas.errors import Unreadable
@@ -14,8 +15,7 @@ from grader.formulas.notation.vocabulary import Vocabulary
 from grader.formulas.tree import Div, Node, Number, Power, Symbol, call, times, walk, written
 
 
-@dataclass(frozen=True)
-class Factor:
+class Factor(Struct, frozen=True):
     node: Node
     first: Token
     last: Token

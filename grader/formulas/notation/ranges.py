@@ -1,6 +1,8 @@
 """The variables and limits of sums, integrals and limits, however they are written."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+
+from msgspec import Struct, field
 
 from grader.formulas import tree
 from grader.formulas.errors import Unreadable
@@ -36,8 +38,7 @@ def _not_understood(at: int, advice: str) -> Unreadable:
     return Unreadable(at, "These limits are not understood.", advice)
 
 
-@dataclass
-class Span:
+class Span(Struct):
     """What stands under and over a sum: each index with its limits, and conditions on them."""
 
     limits: dict[str, list[Node]] = field(default_factory=dict)

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
@@ -38,8 +39,7 @@ _CHARACTERS = {char: f"\\{name}\0" for char, name in _COMMANDS.items()} | {
 }  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Spelled:
+class Spelled(Struct, frozen=True):
     """Text, and for each character (and the end) its position in what the student typed.
 
     A NUL ends a command without being a space, since spaces tell `1/2 x` from `1/2x`.

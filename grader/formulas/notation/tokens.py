@@ -1,10 +1,9 @@
 """Tokens, and the type that each sign has in the grammar."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 
-@dataclass(slots=True)
-class Token:
+class Token(Struct):
     """`type` is a terminal of `grammar.lark`, or a role that `roles` has yet to settle."""
 
     type: str

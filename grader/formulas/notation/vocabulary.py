@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grader.formulas.notation.spelling import GREEK
 
@@ -118,8 +119,7 @@ ACCENTS = ("hat", "bar", "tilde", "star", "prime")
 NAME = re.compile(r"[A-Za-z]+\d*(?:_[A-Za-z0-9]+)*'*")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """What the reader must know about a declared name."""
 
     rank: int = 0

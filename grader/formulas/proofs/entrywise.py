@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import sympy
+from msgspec import Struct
 
 from grader.formulas import tree
 from grader.formulas.meaning import Scope, settled
@@ -16,8 +16,7 @@ from grader.formulas.tree import Node
 _SYMMETRIC = ("symmetric", "spd", "psd")
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(Struct, frozen=True):
     """A number or an array: its sizes, which are None where it lacks an axis, and its entries."""
 
     rows: Expr

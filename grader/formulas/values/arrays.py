@@ -2,17 +2,16 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from flint import arb, arb_mat, ctx
+from msgspec import Struct
 
 from grader.formulas.errors import Undefined, Why
 from grader.formulas.values import balls
 from grader.formulas.values.balls import ONE, ZERO, Meter
 
 
-@dataclass(slots=True, eq=False)
-class Array:
+class Array(Struct, eq=False):
     """Entries by rows, never changed. A column vector has no `cols`, and a row vector no `rows`."""
 
     rows: int | None

@@ -6,10 +6,10 @@ size n).
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 
 from flint import arb
+from msgspec import Struct, field
 
 from grader.formulas import tree
 from grader.formulas.errors import Undefined, Why
@@ -72,8 +72,7 @@ def realised(name: str, scope: Scope, compiled: Compile) -> Code:
     return code
 
 
-@dataclass
-class _Source:
+class _Source(Struct):
     """Symbols whose values are drawn together."""
 
     names: list[str]

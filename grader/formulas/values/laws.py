@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations, pairwise
 from typing import Any
 
 from flint import arb, fmpq_mat
+from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.formulas.errors import Undefined, Why
 from grader.formulas.values import estimates
@@ -21,8 +22,7 @@ _MAX_TRIALS = 300
 Atoms = Sequence[tuple[arb, arb]]
 
 
-@dataclass(frozen=True)
-class Law:
+class Law(Struct, frozen=True):
     """Either finitely many atoms with their chances, or a density or mass function on a range."""
 
     atoms: Atoms = ()

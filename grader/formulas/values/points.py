@@ -2,11 +2,11 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from random import Random
 
 from flint import arb
+from msgspec import Struct, field
 
 from grader.formulas import tree
 from grader.formulas.meaning import MAX_SIZE, Assumption, Domain, Kind, Scope, declare
@@ -36,8 +36,7 @@ _WEIGHTS = Kind(Domain(0, 1), structure="simplex")
 Coordinate = tuple[str, int]
 
 
-@dataclass(frozen=True, eq=False)
-class Point:
+class Point(Struct, frozen=True, eq=False):
     values: Mapping[str, Value]
     style: Style
     # Whether integrals and series can be worked out here.

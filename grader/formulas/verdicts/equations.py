@@ -1,11 +1,12 @@
 """Decide whether two equations, or two inequalities, have the same solutions."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice, pairwise
 
 from flint import arb
+from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.formulas import tree
 from grader.formulas.errors import BadDeclaration, Clash, Unreadable, Why
@@ -57,8 +58,7 @@ def sides(equation: Equation, scope: Scope) -> tuple[Formula, str, Formula]:
     return line.terms[0], line.relations[0], line.terms[1]
 
 
-@dataclass(frozen=True)
-class _Statement:
+class _Statement(Struct, frozen=True):
     """`difference relation 0`, where the relation is `=`, `<` or `<=`."""
 
     difference: Formula

@@ -1,7 +1,8 @@
 """Checks an argument that leads from one expression to another by `=` or inequalities."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from grader import formulas
 from grader.formulas import Formula

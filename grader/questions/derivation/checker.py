@@ -2,8 +2,9 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from grader import formulas
 from grader.formulas import Formula, Scope, Verdict

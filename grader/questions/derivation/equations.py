@@ -1,7 +1,8 @@
 """Checks an argument that solves an equation or an inequality for an unknown."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from grader.formulas import Formula, Scope
 from grader.questions.derivation import cues

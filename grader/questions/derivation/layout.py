@@ -3,8 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.questions.derivation.markup import BLANK, CLOSING, OPENING, Page, undressed
 from grader.questions.derivation.words import SMALL_WORDS, words_in
@@ -59,8 +61,7 @@ class _Span(NamedTuple):
         return self.start + len(self.text)
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(Struct, frozen=True):
     """Expressions joined by relations, or one expression."""
 
     texts: tuple[str, ...]
@@ -78,8 +79,7 @@ class Passage:
     adjoins: bool = False  # a word stands right before it, with no delimiter or punctuation
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     passages: tuple[Passage, ...]
     words: int  # how many words of prose the answer has
 

@@ -1,7 +1,8 @@
 """Shows how each typed line of an answer was read, and the verdict on it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from grader.questions.derivation import cues
 from grader.questions.derivation.statements import Expression, Script, Statement, read_script

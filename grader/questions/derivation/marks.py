@@ -1,6 +1,6 @@
 """Gives a derivation its mark, or passes it to a person with the doubtful step marked."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from grader import formulas
 from grader.questions.derivation.lines import (

@@ -1,7 +1,8 @@
 """Takes the Markdown and LaTeX dress off an answer, leaving every character in its place."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 BLANK = "\x1f"  # stands where markup was. It counts as white space, but is not a typed space
 OPENING, CLOSING = "([{⟨", ")]}⟩"
@@ -53,8 +54,7 @@ _OPERAND_BEFORE = re.compile(r"(?:[-+/=]|\\cdot|\\frac\{|\\partial|\\nabla)\s*$"
 _OPERAND_AFTER = re.compile(r"[(\[_^]|\\(?:left|big|Big|!)|\s*&?\s*[-+=/}]")
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     """An answer without its dress. Each field is as long as the answer."""
 
     text: str

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
 from itertools import combinations, product
+
+from msgspec import Struct
 
 from grader import formulas
 from grader.formulas import Formula, Subterm
@@ -19,8 +20,7 @@ _DIGITS = 10
 PENDING = frozenset({"integrate", "limit", "sum", "prod", "E", "Var", "Cov", "P"})
 
 
-@dataclass(frozen=True)
-class Makeup:
+class Makeup(Struct, frozen=True):
     """What a line is made of. Order, numeric factors and terms that cancel leave no trace."""
 
     shape: frozenset[str] = frozenset()  # its compound parts, as written

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from grader import formulas
 from grader.formulas import Formula, Scope
@@ -37,8 +39,7 @@ _DECORATED = re.compile(
 _EITHER_SIGN = re.compile(r"±|\\pm(?![a-zA-Z])|\+/?-(?=\s|sqrt|√)")
 
 
-@dataclass(frozen=True)
-class Expression:
+class Expression(Struct, frozen=True):
     text: str
     sign: str  # the relation before it, or ""
     line: int
@@ -47,8 +48,7 @@ class Expression:
     loose: bool = False  # a constant or a remainder, such as `+ O(t^2)`, was left out of it
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Struct, frozen=True):
     passage: Passage
     expressions: tuple[Expression, ...]
     defines: bool = False  # its first relation gives a name of the student's own
@@ -73,8 +73,7 @@ class Statement:
         return [x for x in self.expressions[labelled:] if x.formula is None]
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(Struct, frozen=True):
     """An answer as it was read."""
 
     statements: tuple[Statement, ...]

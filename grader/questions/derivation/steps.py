@@ -1,7 +1,8 @@
 """The steps of an argument, as they are checked."""
 
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from grader.formulas import Formula
 from grader.questions.derivation.statements import Expression
@@ -16,8 +17,7 @@ FOLLOWS = "This follows, but from a line with a slip."
 UNCHECKED = "This could not be checked, and was left out."
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """One relation between two formulas, and the verdict on it."""
 
     line: int
@@ -38,8 +38,7 @@ class Step:
         )
 
 
-@dataclass(frozen=True)
-class Conclusion:
+class Conclusion(Struct, frozen=True):
     """A line of the main argument, which may be its result."""
 
     claim: Claim
@@ -49,8 +48,7 @@ class Conclusion:
     one_of_several: bool = False
 
 
-@dataclass(frozen=True)
-class Tail:
+class Tail(Struct, frozen=True):
     """Where a chain stands: it began at `head`, and `head relation last` has been claimed."""
 
     head: Formula
@@ -65,8 +63,7 @@ class Tail:
         return Tail(self.head, formula, "" if opposed else min(signs, key=len, default="="))
 
 
-@dataclass
-class Argument:
+class Argument(Struct):
     steps: list[Step] = field(default_factory=list)
     conclusions: list[Conclusion] = field(default_factory=list)
     unread: list[Expression] = field(default_factory=list)  # and what could not be checked

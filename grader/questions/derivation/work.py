@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+
+from msgspec import Struct
 
 from grader import formulas
 from grader.formulas import Formula
@@ -30,8 +31,7 @@ from grader.questions.kinds.derivation import Derivation, Milestone
 from grader.routes import Route, route_of
 
 
-@dataclass(frozen=True)
-class WorkingLine:
+class WorkingLine(Struct, frozen=True):
     step: Step
     quantities: frozenset[str]
 
