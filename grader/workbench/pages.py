@@ -48,6 +48,7 @@ def home_page(workspace: Workspace) -> str:
 
 
 def topic_page(files: WorkspaceFiles, topic: Topic) -> str:
+    files.forget()  # The watcher may not have seen the last save yet.
     workspace, worksheet = files.workspace, files.worksheet(topic)
     present = workspace.present()
     text = lesson(topic, _linker(files, topic), demote=1)

@@ -224,6 +224,14 @@ def test_answers_kept_in_a_notebook_get_no_rival(course, work):
     assert "Your code is in a notebook" not in topic_page(files, course.topic("words"))
 
 
+def test_code_saved_a_moment_ago_is_not_said_to_be_elsewhere(course, work):
+    topic = course.topic("moments")
+    files = WorkspaceFiles(open_workspace(work, None))
+    files.work(topic)
+    shutil.copy(topic.reference, work / "moments/moments.py")
+    assert "Your code is in a notebook" not in topic_page(files, topic)
+
+
 def test_typing_that_never_pauses_is_saved_as_it_goes(page, saved):
     box = page.locator("#q-why textarea")
     box.focus()
