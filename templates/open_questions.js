@@ -120,7 +120,7 @@ export class Question {
 
   note(words, isProblem = false) {
     const note = this.card.querySelector("[data-saved]");
-    note.textContent = words.replaceAll("`", "");
+    note.textContent = words;
     note.classList.toggle("bad", isProblem);
   }
 

@@ -1,6 +1,6 @@
 // Talking to `grade open`, and putting what it sends into the page.
 
-const STOPPED = "`grade open` has stopped, so nothing is being saved. Copy any unsaved answer, then run it again.";
+const STOPPED = "grade open has stopped, so nothing is being saved. Copy any unsaved answer, then run it again.";
 
 /** GET the path, or POST `body` to it. Resolves to the reply's JSON, and throws its refusal. */
 export async function ask(path, body) {
@@ -8,7 +8,7 @@ export async function ask(path, body) {
   const response = await fetch(path, body === undefined ? {} : { method: "POST", body: sent }).catch(() => {
     throw new Error(STOPPED);
   });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw new Error((await response.text()).replaceAll("`", ""));
   return response.json();
 }
 
@@ -53,6 +53,6 @@ export function fill(root, parts) {
 
 export function showTrouble(error) {
   const banner = document.getElementById("trouble");
-  banner.textContent = error?.message.replaceAll("`", "") ?? "";
+  banner.textContent = error?.message ?? "";
   banner.hidden = !error;
 }
